@@ -1,0 +1,1 @@
+"""Checks and builds a site of worked solutions: read, run, check, publish."""

@@ -1,0 +1,1 @@
+"""A page and its record give findings."""

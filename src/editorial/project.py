@@ -1,0 +1,78 @@
+"""Where things are. Paths are strings with `/`, counted from the project's root."""
+
+import os
+import posixpath
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+SECTIONS = {"learn": "Learn", "usaaio": "USAAIO", "ioai": "IOAI", "national": "National rounds"}
+# Made by the build, so a page may link to them although they are not in `docs/`.
+GENERATED = ("docs/topics.md", "docs/checked.md", "docs/catalog.json")
+
+
+class NoProject(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @classmethod
+    def around(cls, folder: Path) -> "Project":
+        folder = folder.resolve()
+        for root in (folder, *folder.parents):
+            if (root / "mkdocs.yml").is_file():
+                return cls(root)
+        raise NoProject(f"there is no mkdocs.yml in {folder} or above it")
+
+    @property
+    def cache(self) -> Path:
+        return self.root / ".cache" / "editorial"
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def documents(self) -> list[str]:
+        """Every file under `docs/`, except the hidden ones, which MkDocs skips too."""
+        found: list[str] = []
+        for folder, folders, names in os.walk(self.root / "docs"):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            prefix = self.relative(Path(folder))
+            found += (f"{prefix}/{name}" for name in names if not name.startswith("."))
+        return sorted(found)
+
+    def write(self, path: str, content: bytes) -> None:
+        """Replace a file in one step, so that a kill leaves the old content or the new."""
+        target = self.root / path
+        if target.is_file() and target.read_bytes() == content:
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        self.cache.mkdir(parents=True, exist_ok=True)
+        staged = self.cache / f"{uuid.uuid4().hex}.tmp"
+        staged.write_bytes(content)
+        if target.exists():
+            staged.chmod(target.stat().st_mode)
+        staged.replace(target)
+
+
+def _stem(page: str) -> str:
+    return posixpath.splitext(page.removeprefix("docs/"))[0]
+
+
+def snippet_path(page: str) -> str:
+    return f"snippets/{_stem(page)}.py"
+
+
+def record_folder(page: str) -> str:
+    return f"records/{_stem(page)}"
+
+
+def in_section(page: str) -> bool:
+    folders = page.split("/")[1:-1]
+    return bool(folders) and folders[0].lower() in SECTIONS
+
+
+def is_problem(page: str) -> bool:
+    return in_section(page) and posixpath.basename(page) != "index.md"

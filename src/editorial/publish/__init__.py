@@ -1,0 +1,1 @@
+"""Pages and records become HTML, indexes and the catalog."""

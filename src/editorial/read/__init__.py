@@ -1,0 +1,1 @@
+"""Pages and snippets become a typed model that knows its files and lines. Nothing runs here."""

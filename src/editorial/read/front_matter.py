@@ -1,0 +1,158 @@
+"""The keys at the top of a page. Values are read as typed, so `0.50` and `No` stay text."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from editorial import limits
+from editorial.findings import suggestion
+from editorial.read.source import Source
+from editorial.topics import TOPICS
+
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?P<yaml>(?:.*\n)*?)---[ \t]*(?:\n|\Z)")
+Parser = Callable[[str], Any]  # raises ValueError with the end of a sentence about the value
+
+
+@dataclass(frozen=True)
+class Meta:
+    title: str = ""
+    summary: str = ""
+    provenance: str = ""
+    key: str = "derived"
+    data: str = "none"
+    source: str = ""
+    topics: tuple[str, ...] = ()
+    concepts: tuple[str, ...] = ()
+    authors: tuple[str, ...] = ()
+    difficulty: int | None = None
+    slow: bool = False
+    draft: bool = False
+    organiser: str = ""
+    date: str = ""
+    minutes: int | None = None
+    problems: int | None = None
+    order: int = 100
+
+
+def one_of(choices: Collection[str]) -> Parser:
+    def parse(text: str) -> str:
+        word = re.sub(r"[\s_]+", "-", text.strip().lower())
+        if word not in choices:
+            raise ValueError(f"is not known{suggestion(word, choices)}")
+        return word
+
+    return parse
+
+
+def _whole(highest: int) -> Parser:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not 1 <= int(text) <= highest:
+            raise ValueError(f"is not a whole number from 1 to {highest}")
+        return int(text)
+
+    return parse
+
+
+def _flag(text: str) -> bool:
+    return one_of(("true", "false", "yes", "no"))(text) in ("true", "yes")
+
+
+def _address(text: str) -> str:
+    if not re.fullmatch(r"https?://\S+", text):
+        raise ValueError("is not a link that starts with https://")
+    return text
+
+
+_PARSERS: dict[str, Parser] = {
+    "provenance": one_of(("official", "reconstructed", "practice")),
+    "key": one_of(("derived", "official")),
+    "data": one_of(("none", "generated", "real", "stand-in")),
+    "source": _address,
+    "topics": one_of(TOPICS),
+    "difficulty": _whole(5),
+    "slow": _flag,
+    "draft": _flag,
+    "minutes": _whole(100_000),
+    "problems": _whole(100),
+    "order": _whole(1000),
+}
+_LISTS = ("topics", "concepts", "authors")
+_COMMON = ("title", "summary", "draft")
+PROBLEM_KEYS = (*_COMMON, *_LISTS, "provenance", "key", "data", "source", "difficulty", "slow")
+PAPER_KEYS = (*_COMMON, "provenance", "source", "organiser", "date", "minutes", "problems")
+PLAIN_KEYS = (*_COMMON, "order")
+
+
+def read_front_matter(
+    source: Source, allowed: Collection[str], required: Collection[str]
+) -> tuple[Meta, int]:
+    """The page's keys, and the offset at which its body starts."""
+    match = _FRONT_MATTER.match(source.text)
+    if not match:
+        if required:
+            keys = ", ".join(f"`{key}`" for key in required)
+            source.report(0, f"the page must start with {keys} between two `---` lines")
+        return Meta(), 0
+    entries = _entries(source, match)
+    if entries is None:
+        return Meta(), match.end()
+    values: dict[str, Any] = {}
+    for key, start, value in entries:
+        if key not in allowed:
+            source.report(start, f"there is no key `{key}` here{suggestion(key, allowed)}")
+        elif key in values:
+            source.report(start, f"the key `{key}` is given twice")
+        else:
+            values[key] = _value(source, start, key, value)
+    given = {key for key, _, value in entries if value.value}
+    for key in required:
+        if key not in given:
+            source.report(0, f"the front matter needs `{key}`")
+    return Meta(**{key: value for key, value in values.items() if value is not None}), match.end()
+
+
+def _entries(source: Source, match: re.Match[str]) -> list[tuple[str, int, yaml.Node]] | None:
+    start, text = match.start("yaml"), match["yaml"].replace("\t", " ")
+    if text.count("[") + text.count("{") > 10 * limits.NESTING:
+        source.report(start, "the front matter is nested too deeply")
+        return None
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
+        advice = "put a value that holds `: ` in quotes"
+        message = f"the front matter is not YAML: {problem} ({advice})"
+        source.report(start + (mark.index if mark else 0), message)
+        return None
+    if root is not None and not isinstance(root, yaml.MappingNode):
+        source.report(start, "the front matter must be lines of `key: value`")
+        return None
+    pairs = root.value if root else []
+    return [(str(key.value).lower(), start + key.start_mark.index, value) for key, value in pairs]
+
+
+def _value(source: Source, start: int, key: str, node: yaml.Node) -> Any:
+    nodes = node.value if key in _LISTS and isinstance(node, yaml.SequenceNode) else [node]
+    if not all(isinstance(item, yaml.ScalarNode) for item in nodes):
+        source.report(start, f"`{key}` must be {'a list of words' if key in _LISTS else 'text'}")
+        return None
+    texts = [item.value for item in nodes]
+    if key in _LISTS and isinstance(node, yaml.ScalarNode):
+        texts = node.value.split(",")
+    values = parse_each(source, start, key, texts, _PARSERS.get(key, str))
+    return values if key in _LISTS else next(iter(values), None)
+
+
+def parse_each(
+    source: Source, start: int, key: str, texts: list[str], parse: Parser
+) -> tuple[Any, ...]:
+    values = []
+    for text in filter(None, (" ".join(text.split()) for text in texts)):
+        try:
+            values.append(parse(text))
+        except ValueError as error:
+            source.report(start, f"{key}: `{text}` {error}")
+    return tuple(dict.fromkeys(values))

@@ -1,0 +1,162 @@
+"""Numbers as authors write them, in prose or in LaTeX: reading, comparing and rewriting."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+from editorial import limits
+
+_SPACE = r"(?:\s|\\[,;:! ]|~){0,8}"
+_SIGN = r"[-+−]?"
+_SEPARATOR = r",|\{,\}|\\,|[\u2009\u202f]"
+_WHOLE = rf"[1-9][0-9]{{0,2}}(?:(?:{_SEPARATOR})[0-9]{{3}}){{1,40}}(?![0-9])|[0-9]{{1,400}}"
+_DIGITS = rf"(?:{_WHOLE})(?:\.[0-9]{{1,400}})?|\.[0-9]{{1,400}}"
+_POWER = rf"[eE]|{_SPACE}(?:\\times|\\cdot|×){_SPACE}10\^\{{?"
+_PERCENT = rf"{_SPACE}\\?%"
+UNSIGNED = (
+    rf"(?P<digits>{_DIGITS})"
+    rf"(?:(?:{_POWER})(?P<exponent>{_SIGN}[0-9]{{1,3}})\}}?)?(?P<percent>{_PERCENT})?"
+)
+_DECIMAL = re.compile(rf"(?P<sign>{_SIGN}){UNSIGNED}")
+_FRACTION = re.compile(
+    rf"(?P<sign>{_SIGN})(?P<latex>\\[dt]?frac\{{)?(?P<top>[0-9]{{1,40}})"
+    r"(?(latex)\}\{| ?/ ?)(?P<bottom>[1-9][0-9]{0,40})(?(latex)\})"
+)
+_PLUS_MINUS = re.compile(rf"{_SPACE}(?:±|\\pm|\+/-){_SPACE}")
+_ARRAY_TOKEN = re.compile(r"[()\[\]]|[^()\[\],\s][^()\[\],]*")
+# A fraction is exact, so only the noise of floating point is allowed for.
+_FLOAT_NOISE = Fraction(1, 10**12)
+
+
+@dataclass(frozen=True)
+class Number:
+    text: str
+    value: Fraction
+    slack: Fraction
+    percent: bool = False
+
+    def holds(self, actual: float) -> bool:
+        # Through its shortest digits, so that 2.675 is the tie that it looks like.
+        return abs(Fraction(repr(actual)) - self.value) <= self.slack
+
+    def rewritten(self, actual: float) -> str:
+        """`actual` in this number's style: its digits, separators, notation and tolerance."""
+        if fraction := _FRACTION.fullmatch(self.text):
+            nearest = Fraction(repr(actual)).limit_denominator(10_000)
+            sign = _sign(fraction["sign"], nearest < 0)
+            top, bottom = str(abs(nearest.numerator)), str(nearest.denominator)
+            return _with_groups(fraction, sign=sign, top=top, bottom=bottom)
+        match = _DECIMAL.match(self.text)
+        assert match
+        value = Decimal(repr(actual)) * 100 if self.percent else Decimal(repr(actual))
+        places = len(match["digits"].partition(".")[2])
+        if match["exponent"]:
+            digits, _, power = f"{value.copy_abs():.{places}e}".partition("e")
+            exponent = _sign(match["exponent"], int(power) < 0) + str(abs(int(power)))
+            if self.text[match.start("exponent") - 1] == "^":
+                exponent = f"{{{exponent}}}"
+            sign = _sign(match["sign"], value < 0)
+            return _with_groups(match, sign=sign, digits=digits, exponent=exponent)
+        separator = re.search(_SEPARATOR, match["digits"])
+        digits = f"{value.copy_abs():,.{places}f}".replace(",", separator[0] if separator else "")
+        negative = value < 0 and bool(re.search("[1-9]", digits))
+        return _with_groups(match, sign=_sign(match["sign"], negative), digits=digits)
+
+
+# A number, or a shape or matrix of them. A string is a letter in a shape, as in (B, 512).
+Written: TypeAlias = "Number | str | list[Written]"
+
+
+def _sign(old: str, negative: bool) -> str:
+    if negative:
+        return "−" if old.startswith("−") else "-"
+    return "+" if old.startswith("+") else ""
+
+
+def _with_groups(match: re.Match[str], **groups: str) -> str:
+    text = match.string
+    for name in sorted(groups, key=match.span, reverse=True):
+        text = text[: match.start(name)] + groups[name] + text[match.end(name) :]
+    return text
+
+
+def _decimal(text: str, percent: bool = False) -> Number | None:
+    match = _DECIMAL.fullmatch(text)
+    if not match:
+        return None
+    digits = re.sub(_SEPARATOR, "", match["digits"])
+    percent = percent or bool(match["percent"])
+    scale = Fraction(10) ** (int((match["exponent"] or "0").replace("−", "-")) - 2 * percent)
+    value = Fraction(match["sign"].replace("−", "-") + digits) * scale
+    return Number(text, value, scale / 10 ** len(digits.partition(".")[2]) / 2, percent)
+
+
+def read_number(text: str) -> Number | None:
+    if match := _FRACTION.fullmatch(text):
+        value = Fraction(f"{match['sign'].replace('−', '-')}{match['top']}/{match['bottom']}")
+        return Number(text, value, abs(value) * _FLOAT_NOISE)
+    match _PLUS_MINUS.split(text, maxsplit=1):
+        case [centre_text, tolerance_text]:
+            percent = "%" in text
+            centre, tolerance = _decimal(centre_text, percent), _decimal(tolerance_text, percent)
+            if centre and tolerance and tolerance.value > 0:
+                return Number(text, centre.value, tolerance.value, percent)
+            return None
+        case _:
+            return _decimal(text)
+
+
+def read_written(text: str) -> "Written | None":
+    """A number, a shape or a matrix; None for anything else, such as words."""
+    if not text.startswith(("(", "[")):
+        return read_number(text)
+    rows: list[list[Written]] = [[]]
+    has_number = False
+    for token in map(str.strip, _ARRAY_TOKEN.findall(text)):
+        if token in "([" and len(rows) <= limits.NESTING:
+            rows.append([])
+        elif token in ")]" and len(rows) > 1:
+            row = rows.pop()
+            rows[-1].append(row)
+        elif number := read_number(token):
+            rows[-1].append(number)
+            has_number = True
+        elif token.isidentifier():
+            rows[-1].append(token)
+        else:
+            return None
+    return rows[0][0] if has_number and len(rows) == len(rows[0]) == 1 else None
+
+
+def agrees(written: Written, value: object) -> bool:
+    if isinstance(written, list):
+        if not isinstance(value, list) or len(value) != len(written):
+            return False
+        return all(map(agrees, written, value))
+    if isinstance(written, str):
+        return written == value
+    return isinstance(value, int | float) and not isinstance(value, bool) and written.holds(value)
+
+
+def rewrite(text: str, value: object) -> str | None:
+    """`text` with the numbers of `value`, or None if its form cannot hold that value."""
+    values = iter(_flat(value))
+
+    def replace(token: str) -> str:
+        if token in "()[]":
+            return token
+        number, actual = read_number(token.strip()), next(values, None)
+        if number and isinstance(actual, int | float) and not number.holds(actual):
+            return token.replace(number.text, number.rewritten(actual))
+        return token
+
+    is_array = text.startswith(("(", "["))
+    new = _ARRAY_TOKEN.sub(lambda match: replace(match[0]), text) if is_array else replace(text)
+    written = read_written(new)
+    return new if written is not None and agrees(written, value) else None
+
+
+def _flat(value: object) -> list[object]:
+    return [leaf for item in value for leaf in _flat(item)] if isinstance(value, list) else [value]

@@ -1,0 +1,120 @@
+"""One page, read whole."""
+
+import posixpath
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from editorial.findings import Finding, Refused
+from editorial.project import in_section, is_problem, snippet_path
+from editorial.read.blocks import read_blocks
+from editorial.read.front_matter import (
+    PAPER_KEYS,
+    PLAIN_KEYS,
+    PROBLEM_KEYS,
+    Meta,
+    read_front_matter,
+)
+from editorial.read.nodes import Binding, Block, Embed, Heading, Node, walk
+from editorial.read.parts import Part, read_parts
+from editorial.read.snippet import Snippet, read_snippet
+from editorial.read.source import Source
+from editorial.read.steps import Step, read_steps
+
+# The renderer marks its placeholders with these private-use characters.
+RESERVED = re.compile("[\ue000-\ue003]")
+
+
+@dataclass(eq=False)
+class Page:
+    source: Source
+    snippet: Snippet
+    meta: Meta = field(default_factory=Meta)
+    nodes: list[Node] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
+    is_readable: bool = True  # False when the page or its snippet was refused
+
+    @property
+    def path(self) -> str:
+        return self.source.path
+
+    @property
+    def is_problem(self) -> bool:
+        return is_problem(self.path)
+
+    @property
+    def runs(self) -> bool:
+        return self.is_readable and bool(self.snippet.text or self.steps)
+
+    @property
+    def folder(self) -> str:
+        return posixpath.dirname(self.path)
+
+    @property
+    def number(self) -> str:
+        match = re.match(r"[0-9]+[a-z]?(?=[-_ .])", posixpath.basename(self.path))
+        return match[0].lstrip("0") or "0" if match else ""
+
+    @property
+    def id(self) -> str:
+        return f"{self.folder.removeprefix('docs/')}/{self.number}"
+
+    @property
+    def points(self) -> float:
+        return sum(part.points for part in self.parts)
+
+    @cached_property
+    def all_nodes(self) -> list[Node]:
+        return list(walk(self.nodes))
+
+    @cached_property
+    def title(self) -> str:
+        tops = (node.text for node in self.nodes if isinstance(node, Heading) and node.level == 1)
+        stem = posixpath.splitext(posixpath.basename(self.path))[0]
+        return self.meta.title or next(tops, stem)
+
+
+def unreadable(path: str, finding: Finding) -> Page:
+    return Page(Source(path, "", [finding]), Snippet(snippet_path(path)), is_readable=False)
+
+
+def read_page(path: str, text: str, snippet_text: str = "") -> Page:
+    page = Page(Source(path, text), Snippet(snippet_path(path)))
+    try:
+        if reserved := RESERVED.search(text):
+            message = f"the private-use character U+{ord(reserved[0]):X} cannot stand on a page"
+            raise Refused(page.source.finding(reserved.start(), message))
+        if page.is_problem:
+            _read_problem(page, snippet_text)
+        else:
+            _read_plain(page)
+    except Refused as refusal:
+        return unreadable(path, refusal.finding)
+    return page
+
+
+def _read_plain(page: Page) -> None:
+    keys = PAPER_KEYS if in_section(page.path) else PLAIN_KEYS
+    page.meta, start = read_front_matter(page.source, keys, required=())
+    page.nodes = read_blocks(page.source, start)
+    for node in page.all_nodes:
+        is_figure = isinstance(node, Block) and node.name == "figure"
+        if is_figure or isinstance(node, Binding | Embed):
+            page.source.report(node.start, "only a problem's page has a snippet to run this")
+
+
+def _read_problem(page: Page, snippet_text: str) -> None:
+    source = page.source
+    page.meta, start = read_front_matter(source, PROBLEM_KEYS, ("title", "provenance", "topics"))
+    page.nodes = read_blocks(source, start)
+    if not page.number:
+        source.report(0, "the file's name must start with the problem's number: `3-some-title.md`")
+    try:
+        page.snippet = read_snippet(page.snippet.path, snippet_text)
+    except Refused as refusal:
+        source.findings.append(refusal.finding)
+        page.is_readable = False
+    page.parts = read_parts(source, page.nodes, page.snippet if page.is_readable else None)
+    if page.is_readable:
+        page.steps = read_steps(source, page.nodes, page.parts, page.snippet)

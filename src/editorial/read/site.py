@@ -1,0 +1,113 @@
+"""All the pages of a project, and the papers that they form."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from editorial.findings import Refused
+from editorial.project import SECTIONS, Project, in_section, is_problem, snippet_path
+from editorial.read.front_matter import Meta
+from editorial.read.page import Page, read_page, unreadable
+from editorial.read.source import read_text
+
+
+@dataclass(eq=False)
+class Paper:
+    folder: str
+    index: Page | None
+    problems: list[Page]
+
+    @property
+    def id(self) -> str:
+        return self.folder.removeprefix("docs/")
+
+    @property
+    def path(self) -> str:
+        return f"{self.folder}/index.md"
+
+    @property
+    def section(self) -> str:
+        return self.id.split("/")[0].lower()
+
+    @property
+    def meta(self) -> Meta:
+        return self.index.meta if self.index else Meta()
+
+    @property
+    def short_title(self) -> str:
+        """`2026 Round 1`, from the folder."""
+        return " ".join(self.id.split("/")[1:]).replace("-", " ").title()
+
+    @property
+    def title(self) -> str:
+        return self.meta.title or f"{SECTIONS[self.section]} {self.short_title}".strip()
+
+    @property
+    def year(self) -> int | None:
+        match = re.search(r"\b20[0-9]{2}\b", self.id)
+        return int(match[0]) if match else None
+
+
+@dataclass
+class Site:
+    pages: dict[str, Page]
+    documents: set[str]  # every file under `docs/`
+
+    @cached_property
+    def papers(self) -> dict[str, Paper]:
+        """By folder: the sections in their order, and the newest year first."""
+        papers: dict[str, Paper] = {}
+        for page in self.pages.values():
+            if in_section(page.path):
+                index = self.pages.get(f"{page.folder}/index.md")
+                paper = papers.setdefault(page.folder, Paper(page.folder, index, []))
+                if page.is_problem:
+                    paper.problems.append(page)
+        for paper in papers.values():
+            paper.problems.sort(key=lambda page: (int(re.sub(r"\D", "", page.number) or 0), page.path))
+        order = sorted(
+            papers.values(), key=lambda p: (list(SECTIONS).index(p.section), -(p.year or 0), p.id)
+        )
+        return {paper.folder: paper for paper in order}
+
+    @cached_property
+    def problems(self) -> list[Page]:
+        return [page for paper in self.papers.values() for page in paper.problems]
+
+    def is_draft(self, page: Page) -> bool:
+        paper = self.papers.get(page.folder)
+        return page.meta.draft or bool(paper and paper.meta.draft)
+
+    def source_link(self, page: Page) -> str:
+        return page.meta.source or self.papers[page.folder].meta.source
+
+    def published(self) -> "Site":
+        drafts = {path for path, page in self.pages.items() if self.is_draft(page)}
+        pages = {path: page for path, page in self.pages.items() if path not in drafts}
+        return Site(pages, self.documents - drafts)
+
+
+class Reader:
+    """Reads a project again and again, parsing only the pages that changed."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._parsed: dict[tuple[str, str, str], Page] = {}
+
+    def read(self) -> Site:
+        documents = self.project.documents()
+        before, self._parsed = self._parsed, {}
+        pages = {}
+        for path in (path for path in documents if path.endswith(".md")):
+            try:
+                texts = (path, read_text(self.project, path), self._snippet_text(path))
+            except Refused as refusal:
+                pages[path] = unreadable(path, refusal.finding)
+            else:
+                pages[path] = self._parsed[texts] = before.get(texts) or read_page(*texts)
+        return Site(pages, set(documents))
+
+    def _snippet_text(self, page: str) -> str:
+        path = snippet_path(page)
+        has_snippet = is_problem(page) and (self.project.root / path).exists()
+        return read_text(self.project, path) if has_snippet else ""

@@ -1,0 +1,46 @@
+"""A file's text, and the findings made while reading it."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from editorial import limits
+from editorial.findings import Finding, Refused
+from editorial.project import Project
+
+
+@dataclass
+class Source:
+    path: str
+    text: str
+    findings: list[Finding] = field(default_factory=list)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def finding(self, offset: int, message: str) -> Finding:
+        return Finding(self.path, self.line(offset), message)
+
+    def report(self, offset: int, message: str) -> None:
+        self.findings.append(self.finding(offset, message))
+
+
+def read_text(project: Project, path: str, limit: int = limits.PAGE_BYTES) -> str:
+    """The text with no BOM and with `\\n` line ends."""
+    file = project.root / path
+    if not file.resolve().is_relative_to(project.root):
+        raise Refused(Finding(path, 1, "this is a link to a file outside the project"))
+    try:
+        if file.stat().st_size > limit:
+            raise Refused(Finding(path, 1, f"the file is over the limit of {limit // limits.MB} MB"))
+        return file.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Refused(Finding(path, line, "the file is not UTF-8; save it as UTF-8")) from None
+    except OSError as error:
+        raise Refused(Finding(path, 1, f"the file cannot be read: {error.strerror}")) from None

@@ -1,0 +1,1 @@
+"""A snippet runs in a fresh process and leaves a record."""

@@ -1,0 +1,1 @@
+"""The MkDocs theme: Material, with our identity."""
