@@ -2,13 +2,16 @@
 
 import os
 import posixpath
-import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
 SECTIONS = {"learn": "Learn", "usaaio": "USAAIO", "ioai": "IOAI", "national": "National rounds"}
 # Made by the build, so a page may link to them although they are not in `docs/`.
-GENERATED = ("docs/topics.md", "docs/checked.md", "docs/catalog.json")
+_TOOLS = ("index", "plan", "progress", "sit", "sheet", "class")
+GENERATED = (
+    *(f"docs/{name}" for name in ("topics.md", "checked.md", "wanted.md", "catalog.json")),
+    *(f"docs/practice/{name}.md" for name in _TOOLS),
+)
 
 
 class NoProject(Exception):
@@ -50,7 +53,7 @@ class Project:
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         self.cache.mkdir(parents=True, exist_ok=True)
-        staged = self.cache / f"{uuid.uuid4().hex}.tmp"
+        staged = self.cache / f"{os.urandom(12).hex()}.tmp"
         staged.write_bytes(content)
         if target.exists():
             staged.chmod(target.stat().st_mode)

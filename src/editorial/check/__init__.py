@@ -1,1 +1,1 @@
-"""A page and its record give findings."""
+"""Page and record to findings."""

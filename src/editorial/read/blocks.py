@@ -22,6 +22,7 @@ _PAGE = ("page",)
 _LETTERED = re.compile(r" *(?:[-*+] +)?\(?([A-Ha-h])[.)] +")
 _MARKED = re.compile(r" *[-*+] +\(([0-9]+(?:\.[0-9]+)?)\) +")
 _ANSWER_OPTIONS = ("answer", "check", "precision", "variables")
+_CODE_OPTIONS = ("code", "checker", "scorer", "given", "baseline", "ladder")
 _RULES = {
     "setting": _Rule(parents=_PAGE),
     "question": _Rule(
@@ -30,7 +31,7 @@ _RULES = {
         re.compile(r" *(?:[-*+] +)?\(?([A-H])[.)] +"),  # (a), (b) are steps, not options
     ),
     "hint": _Rule(parents=(*_PAGE, "drill")),
-    "solution": _Rule((*_ANSWER_OPTIONS, "code", "checker", "scorer", "given", "authors"), _PAGE),
+    "solution": _Rule((*_ANSWER_OPTIONS, *_CODE_OPTIONS, "authors"), _PAGE),
     "wrong": _Rule(parents=("solution",), item=_LETTERED),
     "checklist": _Rule(parents=("solution",), item=_MARKED),
     "mistake": _Rule(("replace", "with")),

@@ -25,6 +25,12 @@ class Exercise:
     mistakes: dict[Block, str]  # each with the wrong solution that it describes
 
     @property
+    def must_fail(self) -> list[str]:
+        """The mistakes, then the starter, unless that is a working baseline."""
+        blank = [] if self.starter == self.solution.code else [self.starter]
+        return [*self.mistakes.values(), *blank]
+
+    @property
     def setup(self) -> str:
         return "\n\n".join(filter(None, [self.preamble, *(cell.code for cell in self.given)]))
 
@@ -33,7 +39,7 @@ def read_exercise(
     source: Source, snippet: Snippet, solution: Block, bans: tuple[str, ...]
 ) -> Exercise | None:
     def cells(option: str) -> list[Cell]:
-        names = [name.strip() for name in solution.option(option).split(",") if name.strip()]
+        names = re.findall(r"[^\s,\[\]][^,\[\]]*(?<!\s)", solution.option(option))
         for name in names:
             if name not in snippet.named:
                 source.report(solution.options[option].start, unknown_cell(snippet, name))
@@ -42,9 +48,11 @@ def read_exercise(
     role = "scorer" if "scorer" in solution.options else "checker"
     if role not in solution.options:
         return None
-    if not solution.option("code"):
+    from_baseline = "baseline" in solution.options
+    code = cells("baseline" if from_baseline else "code")
+    checkers, given = cells(role), cells("given")
+    if not (solution.option("code") or solution.option("baseline")):
         source.report(solution.start, f"a `{role}` needs `code`: the cell with the solution")
-    code, checkers, given = cells("code"), cells(role), cells("given")
     start = solution.options[role].start
     if len(code) > 1 or len(checkers) > 1:
         source.report(start, f"`code` and `{role}` each name one cell; list the others in `given`")
@@ -52,6 +60,8 @@ def read_exercise(
         return None
     functions = [node for node in checkers[0].statements if isinstance(node, _FUNCTIONS)]
     parameters = [argument.arg for argument in functions[-1].args.args] if functions else []
+    if from_baseline and parameters:
+        code = [_entered_as(code[0], parameters[0])]
     names = [name for name in parameters if name in code[0].defines]
     if not names:
         message = f"the last function of `{checkers[0].name}` must take a name that "
@@ -64,10 +74,20 @@ def read_exercise(
         checker=checkers[0],
         is_scored=role == "scorer",
         names=names,
-        starter=_starter(snippet, code[0], names),
+        starter=code[0].code if from_baseline else _starter(snippet, code[0], names),
         bans=bans,
         mistakes=_mistakes(source, solution, code[0]),
     )
+
+
+def _entered_as(baseline: Cell, name: str) -> Cell:
+    """The cell, with its last function under the name that the scorer asks for."""
+    functions = [node.name for node in baseline.statements if isinstance(node, _FUNCTIONS)]
+    if name in baseline.defines or not functions:
+        return baseline
+    entry = f"{name} = {functions[-1]}"
+    statements = [*baseline.statements, *ast.parse(entry).body]
+    return Cell(baseline.name, baseline.line, f"{baseline.code}\n\n\n{entry}", statements)
 
 
 def unknown_cell(snippet: Snippet, name: str) -> str:

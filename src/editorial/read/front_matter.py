@@ -29,6 +29,7 @@ class Meta:
     authors: tuple[str, ...] = ()
     difficulty: int | None = None
     slow: bool = False
+    code: bool = True
     draft: bool = False
     organiser: str = ""
     date: str = ""
@@ -74,6 +75,7 @@ _PARSERS: dict[str, Parser] = {
     "topics": one_of(TOPICS),
     "difficulty": _whole(5),
     "slow": _flag,
+    "code": _flag,
     "draft": _flag,
     "minutes": _whole(100_000),
     "problems": _whole(100),
@@ -81,7 +83,8 @@ _PARSERS: dict[str, Parser] = {
 }
 _LISTS = ("topics", "concepts", "authors")
 _COMMON = ("title", "summary", "draft")
-PROBLEM_KEYS = (*_COMMON, *_LISTS, "provenance", "key", "data", "source", "difficulty", "slow")
+_STANDING = ("provenance", "key", "data", "source")
+PROBLEM_KEYS = (*_COMMON, *_LISTS, *_STANDING, "difficulty", "slow", "minutes", "code")
 PAPER_KEYS = (*_COMMON, "provenance", "source", "organiser", "date", "minutes", "problems")
 PLAIN_KEYS = (*_COMMON, "order")
 

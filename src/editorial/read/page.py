@@ -64,6 +64,10 @@ class Page:
     def points(self) -> float:
         return sum(part.points for part in self.parts)
 
+    def locate(self, finding: Finding) -> Finding:
+        """A finding of the run, placed where the author will look for it."""
+        return finding
+
     @cached_property
     def all_nodes(self) -> list[Node]:
         return list(walk(self.nodes))

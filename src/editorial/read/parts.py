@@ -20,9 +20,9 @@ _KINDS = {
     "choice": ("answer", ("check",)),
     "number": ("answer", ("check", "precision")),
     "expression": ("answer", ("check", "variables")),
-    "code": ("code", ("code", "checker", "given")),
+    "code": ("code", ("check", "code", "checker", "given")),
     "proof": ("reasoning", ("check",)),
-    "open": ("reasoning", ("check", "code", "scorer", "given")),
+    "open": ("reasoning", ("check", "code", "scorer", "given", "baseline", "ladder")),
 }
 _LABEL = re.compile(r"(?:(?i:part|problem)\s+)?(?P<label>[A-Z]?[0-9]+(?:\.?\w+)*)[.:]?(?:\s+|$)")
 _BAN = re.compile(r"@|\.?[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")

@@ -23,8 +23,12 @@ class Cell:
     def defines(self) -> set[str]:
         return {name for statement in self.statements for name in names_defined(statement)}
 
+    @cached_property
+    def uses(self) -> set[str]:
+        return {name for statement in self.statements for name in names_used(statement)}
 
-@dataclass
+
+@dataclass(eq=False)
 class Snippet:
     path: str
     text: str = ""
@@ -84,6 +88,17 @@ def names_defined(node: ast.AST) -> set[str]:
     if isinstance(node, ast.expr) and not isinstance(node, ast.Tuple | ast.List | ast.Starred):
         return set()
     return {name for child in ast.iter_child_nodes(node) for name in names_defined(child)}
+
+
+def modules_imported(tree: ast.AST) -> set[str]:
+    """Full names. `from a import b` gives `a.b` too, in case that is a module."""
+    modules: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            modules.update([node.module, *(f"{node.module}.{alias.name}" for alias in node.names)])
+    return modules
 
 
 def first_line(statement: ast.stmt) -> int:

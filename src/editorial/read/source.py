@@ -23,6 +23,9 @@ class Source:
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 
+    def offset(self, line: int) -> int:
+        return self._line_starts[line - 1]
+
     def finding(self, offset: int, message: str) -> Finding:
         return Finding(self.path, self.line(offset), message)
 

@@ -17,7 +17,7 @@ END = ""  # the "cell" of a step that runs after the whole script
 
 @dataclass(eq=False)
 class Step:
-    kind: str  # value, output, block, example, figure, formula or exercise
+    kind: str  # value, output, block, example, figure, formula, exercise or ladder
     cell: str  # it runs once this cell has run
     code: str
     line: int
@@ -152,8 +152,11 @@ class _Reader:
                 setup=exercise.setup,
                 checker=exercise.checker.code,
                 bans=exercise.bans,
-                wrong=[exercise.starter, *exercise.mistakes.values()],
+                wrong=exercise.must_fail,
             ).cell = END
+        ladder = part.solutions[0].option("ladder")
+        if ladder and self._parses(part.start_of("ladder"), ladder):
+            self._add("ladder", ladder, part.start_of("ladder"), part).cell = END
         if not part.check:
             return
         if part.kind != "expression":

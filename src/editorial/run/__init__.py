@@ -1,1 +1,1 @@
-"""A snippet runs in a fresh process and leaves a record."""
+"""Snippet to record. `worker` is the code that shares a process with the snippet."""

@@ -1,0 +1,61 @@
+"""What depends on other pages: links, and the bar that a page must clear to be published."""
+
+import posixpath
+import re
+
+from editorial.check.report import Report
+from editorial.findings import suggestion
+from editorial.project import GENERATED
+from editorial.read.links import heading_anchors, is_external, resolve
+from editorial.read.nodes import Address, Citation
+from editorial.read.site import Site
+
+
+def check_links(report: Report, site: Site) -> None:
+    page = report.page
+    for node in page.all_nodes:
+        if isinstance(node, Citation) and not node.source:
+            report.add(node.start, "a cited number names its source: `[0.9]{cite: where}`")
+        if isinstance(node, Address) and (fault := _link_fault(report, site, node)):
+            report.add(node.start, fault)
+
+
+def _link_fault(report: Report, site: Site, link: Address) -> str:
+    page = report.page
+    if link.is_image and page.is_problem:
+        return "draw a picture in the snippet, and show it with a `figure` block"
+    if is_external(link.target):
+        if link.is_image:
+            return "an image must be a file under `docs/`: the site asks no other host"
+        is_safe = re.match(r"(?i)https?://|mailto:", link.target)
+        return "" if is_safe else f"the link `{link.target}` must start with https://"
+    path, _, anchor = resolve(page.path, link.target)
+    if path in GENERATED:
+        return ""
+    if path not in site.documents and posixpath.dirname(path) + "/index.md" != path:
+        near = (posixpath.relpath(document, page.folder) for document in site.documents)
+        return f"the link `{link.target}` leads to no file{suggestion(link.target, near)}"
+    if path not in site.documents and posixpath.dirname(path) not in site.papers:
+        return f"the link `{link.target}` leads to no file"
+    target = site.pages.get(path)
+    if target and site.is_draft(target) and not site.is_draft(page):
+        return f"the link `{link.target}` leads to a draft, which is not published"
+    if target and anchor and target.is_readable:
+        anchors = heading_anchors(target).values()
+        if anchor not in anchors:
+            return f"{path} has no anchor `{anchor}`{suggestion(anchor, anchors)}"
+    return ""
+
+
+def check_bar(report: Report, site: Site) -> None:
+    page = report.page
+    if not page.is_problem or not page.is_readable or site.is_draft(page):
+        return
+    if page.meta.provenance == "official" and not site.source_link(page):
+        report.add(0, "an official problem needs `source`, here or in the paper's index.md")
+    if not page.parts:
+        report.add(0, "the page needs a part: a `## 1 Title` heading, a question and a solution")
+    first = next(other for other in site.papers[page.folder].problems if other.id == page.id)
+    if first is not page and not site.is_draft(first):
+        advice = "add a further `solution` block there, or name this file like `3b-title.md`"
+        report.add(0, f"{first.path} has this number already; {advice}")

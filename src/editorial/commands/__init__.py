@@ -1,0 +1,5 @@
+"""What each `editorial` command does. `cli` only reads the arguments."""
+
+
+class UsageError(Exception):
+    pass

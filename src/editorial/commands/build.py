@@ -1,0 +1,105 @@
+"""`editorial build`: run what is stale, store the records and check the pages."""
+
+import os
+import sys
+from concurrent.futures import Future, as_completed
+from dataclasses import dataclass, field, replace
+
+from editorial.check.page import check_page, check_reseeded
+from editorial.check.update import apply_fixes
+from editorial.commands import selection
+from editorial.findings import Finding, counted
+from editorial.project import Project
+from editorial.read.page import Page
+from editorial.read.site import Reader, Site
+from editorial.run.record import Record, remove_orphans
+from editorial.run.runner import Runner
+
+
+@dataclass
+class Options:
+    paths: list[str] = field(default_factory=list)
+    force: bool = False
+    update: bool = False
+    timeout: float | None = None
+    reseed: int = 0
+    shard: tuple[int, int] | None = None
+    verify: bool = False
+    since: str = ""
+
+
+def build(project: Project, options: Options) -> int:
+    reader = Reader(project)
+    site = reader.read()
+    pages = selection.named(project, site, options.paths)
+    if options.shard:
+        pages = selection.shard(project, pages, *options.shard)
+    with Runner(project, options.timeout) as runner:
+        if options.reseed:
+            findings, ran = _reseed(runner, pages, options.reseed)
+        else:
+            findings, ran = _check(runner, reader, site, pages, options)
+    for finding in findings:
+        print(_annotation(finding) if os.environ.get("GITHUB_ACTIONS") else finding)
+    summary = f"{counted(len(pages), 'page')} checked, {counted(ran, 'run')}"
+    print(f"{summary}, {counted(len(findings), 'finding')}", file=sys.stderr)
+    return 1 if findings else 0
+
+
+def _check(
+    runner: Runner, reader: Reader, site: Site, pages: list[Page], options: Options
+) -> tuple[list[Finding], int]:
+    project = runner.project
+    records = {page: runner.stored(page) for page in pages if page.runs}
+    stale = [page for page, record in records.items() if record is None]
+    wanted = list(records) if options.force or options.verify else stale
+    if options.since:
+        wanted = selection.touched(project, pages, options.since)
+    futures = runner.start(wanted)
+    _wait(list(futures.values()))
+    records |= {page: future.result() for page, future in futures.items()}
+    reports = [check_page(page, records.get(page), site) for page in pages]
+    if options.update:
+        for report in reports:
+            for fix in apply_fixes(project, report):
+                print(f"updated {fix.finding}")
+        # Read again, so that what is reported is true of the files as they are now.
+        site = reader.read()
+        for index, old in enumerate(pages):
+            page = site.pages.get(old.path, old)
+            if page is not old and len(page.steps) == len(old.steps):
+                reports[index] = check_page(page, records.get(old), site)
+    findings = [finding for report in reports for finding in report.findings]
+    if options.verify:
+        advice = "run `editorial build` and commit `records/`"
+        findings += [Finding(page.path, 1, f"its record was stale; {advice}") for page in stale]
+    if not options.paths and not options.shard:
+        remove_orphans(project, site.pages)
+    return sorted(set(findings)), len(futures)
+
+
+def _reseed(runner: Runner, pages: list[Page], count: int) -> tuple[list[Finding], int]:
+    random = [page for page in pages if page.runs and "SEED" in page.snippet.constants]
+    runs = {shift: runner.start(random, reseed=shift) for shift in range(1, count + 1)}
+    _wait([future for futures in runs.values() for future in futures.values()])
+    findings = [finding for page in pages for finding in page.source.findings]
+    for shift, futures in runs.items():
+        for page, future in futures.items():
+            for finding in check_reseeded(page, future.result()).findings:
+                findings.append(replace(finding, message=f"with SEED + {shift}, {finding.message}"))
+    return sorted(findings), count * len(random)
+
+
+def _wait(futures: list[Future[Record]]) -> None:
+    if futures:
+        from tqdm import tqdm
+
+        for _ in tqdm(as_completed(futures), "Running", len(futures), leave=False, disable=None):
+            pass
+
+
+def _annotation(finding: Finding) -> str:
+    """In the form that GitHub shows on the line. Escaping keeps a page's text from being a command."""
+    message = str.translate(finding.message, {37: "%25", 13: "%0D", 10: "%0A"})
+    file = finding.path.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n:,"})
+    return f"::error file={file},line={finding.line}::{message}"

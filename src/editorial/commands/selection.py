@@ -1,0 +1,65 @@
+"""Which pages a command works on."""
+
+import posixpath
+import subprocess
+from pathlib import Path
+
+from editorial.commands import UsageError
+from editorial.findings import suggestion
+from editorial.project import Project, record_folder
+from editorial.read.page import Page
+from editorial.read.site import Site
+from editorial.run import record as records
+from editorial.run.runner import expected_cost
+
+
+def named(project: Project, site: Site, arguments: list[str]) -> list[Page]:
+    """The pages that these pages, snippets or folders stand for; all, if there are none."""
+    chosen: dict[Page, None] = {}
+    for argument in arguments or [str(project.root)]:
+        target = Path(argument).resolve()
+        if not target.is_relative_to(project.root):
+            raise UsageError(f"{argument} is outside the project")
+        path = project.relative(target)
+        pages = [page for page in site.pages.values() if _covers(path, page)]
+        if not pages and arguments:
+            raise UsageError(f"{argument} is no page, snippet or folder of them{suggestion(path, site.pages)}")
+        chosen |= dict.fromkeys(pages)
+    return list(chosen)
+
+
+def _covers(path: str, page: Page) -> bool:
+    stem = posixpath.splitext(page.path)[0]
+    names = (page.path, page.snippet.path, stem, stem.removeprefix("docs/"))
+    return path == "." or any(f"{name}/".startswith(f"{path}/") for name in names)
+
+
+def touched(project: Project, pages: list[Page], revision: str) -> list[Page]:
+    """The pages that differ from `revision` in their text, code, record or inputs."""
+    command = ["git", "diff", "--name-only", "--relative", "-z", "--end-of-options", revision, "--"]
+    diff = subprocess.run(command, cwd=project.root, capture_output=True, encoding="utf-8")
+    if diff.returncode:
+        raise UsageError(f"git cannot compare with `{revision}`: {diff.stderr.strip()}")
+    changed = set(diff.stdout.split("\0"))
+    changed |= {posixpath.dirname(path) for path in changed if path.startswith("records/")}
+
+    def is_touched(page: Page) -> bool:
+        record = records.load(project, page.path)
+        if not record or not records.is_fresh(project, page, record):
+            return True
+        own = {page.path, page.snippet.path, record_folder(page.path), *record.inputs}
+        return not own.isdisjoint(changed)
+
+    return [page for page in pages if page.runs and is_touched(page)]
+
+
+def shard(project: Project, pages: list[Page], number: int, count: int) -> list[Page]:
+    """Deals the pages out, the costliest first, each to the shard with the least work."""
+    costs = {page: expected_cost(project, page) if page.runs else 0 for page in pages}
+    loads, mine = [0] * count, []
+    for page in sorted(pages, key=lambda page: (-costs[page], page.path)):
+        lightest = loads.index(min(loads))
+        loads[lightest] += costs[page]
+        if lightest == number - 1:
+            mine.append(page)
+    return mine

@@ -1,0 +1,83 @@
+"""A copy of the project for a snippet to run in, so that what it writes is thrown away."""
+
+import os
+import posixpath
+import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+Stamp = tuple[int, int] | None  # a file's size and time; None for a folder
+_BUILT = ("site", "records")
+
+
+def is_mirrored(name: str) -> bool:
+    return not name.startswith(".") and name not in ("__pycache__", "node_modules")
+
+
+def _entries(folder: str, prefix: str, is_copy: bool) -> Iterator[tuple[str, Stamp]]:
+    """Each folder comes before what it holds."""
+    for entry in list(os.scandir(folder)):
+        path = prefix + entry.name
+        if not is_copy and (path in _BUILT or not is_mirrored(entry.name)):
+            continue
+        with suppress(OSError):  # a broken link, or a file that an editor has just replaced
+            if not entry.is_dir(follow_symlinks=not is_copy):
+                stat = entry.stat(follow_symlinks=not is_copy)
+                yield path, (stat.st_size, stat.st_mtime_ns)
+            elif is_copy or not _is_foreign(entry):
+                yield path, None
+                yield from _entries(entry.path, f"{path}/", is_copy)
+
+
+def _is_foreign(folder: os.DirEntry[str]) -> bool:
+    """A virtual environment, or a link that leads in a circle."""
+    circular = folder.is_symlink() and Path(folder).is_relative_to(Path(folder).resolve())
+    return circular or os.path.exists(f"{folder.path}/pyvenv.cfg")
+
+
+class Mirror:
+    def __init__(self, original: Path, root: Path) -> None:
+        self.original = original
+        self.root = root
+        self.copied: dict[str, Stamp] = {}
+
+    def refresh(self) -> None:
+        """Undo what the last snippet wrote, and copy what the author has changed."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.copied = dict(_entries(str(self.original), "", is_copy=False))
+        present = dict(_entries(str(self.root), "", is_copy=True))
+        for path, stamp in reversed(list(present.items())):
+            if self.copied.get(path, False) != stamp:
+                (os.unlink if stamp else shutil.rmtree)(f"{self.root}/{path}")
+                del present[path]
+        for path, stamp in self.copied.items():
+            if path in present:
+                continue
+            if stamp is None:
+                os.mkdir(f"{self.root}/{path}")
+                continue
+            with suppress(OSError):
+                shutil.copy(f"{self.original}/{path}", f"{self.root}/{path}")
+                os.utime(f"{self.root}/{path}", ns=(0, stamp[1]))
+
+    def accessed(self) -> set[str]:
+        """Files whose access time moved. This sees C code, which Python's audit hooks miss."""
+        paths = set()
+        for path, stamp in self.copied.items():
+            with suppress(OSError):
+                if stamp and (stat := os.stat(f"{self.root}/{path}")).st_atime_ns:
+                    paths.add(path)
+                    os.utime(f"{self.root}/{path}", ns=(0, stat.st_mtime_ns))
+        return paths
+
+    def names_in(self, folder: str) -> list[str]:
+        names = [posixpath.split(path) for path in self.copied]
+        return [name for parent, name in names if parent == folder]
+
+    def is_current(self, path: str) -> bool:
+        """Whether the project's file is still the one that was copied."""
+        with suppress(OSError):
+            stat = (self.original / path).stat()
+            return self.copied[path] == (stat.st_size, stat.st_mtime_ns)
+        return False

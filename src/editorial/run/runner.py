@@ -1,0 +1,108 @@
+"""Gives each page its record: the stored one if that is fresh, or else a new run's."""
+
+import os
+import threading
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING, Self
+
+from editorial.project import Project
+from editorial.read.page import Page
+from editorial.run import record as records
+from editorial.run.mirror import Mirror
+from editorial.run.record import Record
+
+if TYPE_CHECKING:
+    from editorial.run.job import Job
+    from editorial.run.launcher import Launcher
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def expected_cost(project: Project, page: Page) -> int:
+    stored = records.load(project, page.path)
+    return stored.cost if stored else 64 if page.meta.slow else 2
+
+
+class Runner:
+    def __init__(
+        self,
+        project: Project,
+        timeout: float | None = None,
+        stores: bool = True,
+        workers: int | None = None,
+    ) -> None:
+        self.project = project
+        self.timeout = timeout
+        self.stores = stores
+        self._pool = ThreadPoolExecutor(workers or cores())
+        self._lock = threading.Lock()
+        self._launchers: list[Launcher] = []
+        self._idle_mirrors: list[Mirror] = []
+        self._busy = 0
+        self._jobs: set[Job] = set()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for job in list(self._jobs):
+            job.cancelled.set()
+        self._pool.shutdown(cancel_futures=True)
+        while self._launchers:
+            self._launchers.pop().close()
+
+    def stored(self, page: Page) -> Record | None:
+        record = records.load(self.project, page.path)
+        return record if record and records.is_fresh(self.project, page, record) else None
+
+    def start(self, pages: Iterable[Page], reseed: int = 0) -> dict[Page, Future[Record]]:
+        """Run these pages, the longest first. A page's earlier run is no longer wanted."""
+        futures = {}
+        for page in sorted(pages, key=lambda page: -expected_cost(self.project, page)):
+            from editorial.run.job import Job  # most builds run nothing, and skip its imports
+
+            for earlier in list(self._jobs):
+                if (earlier.page.path, earlier.reseed) == (page.path, reseed):
+                    earlier.cancelled.set()
+            job = Job(self.project, page, self.timeout, reseed)
+            self._jobs.add(job)
+            futures[page] = self._pool.submit(self._run, job)
+        return futures
+
+    def _run(self, job: "Job") -> Record:
+        launcher, mirror = self._take_seat()
+        try:
+            record = job.run(launcher, mirror)
+        finally:
+            self._jobs.discard(job)
+            with self._lock:
+                self._busy -= 1
+                if launcher is self._launchers[-1]:
+                    self._idle_mirrors.append(mirror)
+        if self.stores and not (record.failures or job.reseed or job.cancelled.is_set()):
+            records.store(self.project, job.page.path, record)
+        return record
+
+    def _take_seat(self) -> tuple["Launcher", Mirror]:
+        from tempfile import mkdtemp
+
+        from editorial.run.launcher import Launcher
+
+        with self._lock:
+            if not (self._launchers and self._launchers[-1].is_usable):
+                self._launchers.append(Launcher())
+                self._idle_mirrors.clear()
+            while len(self._launchers) > 1 and not self._busy:
+                self._launchers.pop(0).close()
+            self._busy += 1
+            launcher = self._launchers[-1]
+            if self._idle_mirrors:
+                return launcher, self._idle_mirrors.pop()
+            seat = launcher.scratch / mkdtemp(dir=launcher.scratch)
+            return launcher, Mirror(self.project.root, seat / "project")

@@ -1,0 +1,124 @@
+"""Notices a page's check that changes what the snippet's later cells compute."""
+
+import ast
+import pickle
+import random
+import sys
+import types
+import zlib
+from functools import cache
+from typing import Any
+
+from editorial.read.snippet import Cell, Snippet, names_defined, names_used
+
+_CALLABLES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
+_HARMLESS = {"abs", "len", "bool", "int", "float", "round", "mean", "std", "item", "allclose"}
+
+
+class Guard:
+    """Made before a cell's steps run, and finished after them."""
+
+    def __init__(
+        self,
+        snippet: Snippet,
+        namespace: dict[str, Any],
+        later: list[Cell],
+        steps: list[dict[str, Any]],
+    ) -> None:
+        self._snippet = snippet
+        self._namespace = namespace
+        self._suspects = [step for step in steps if later and _may_change_something(step)]
+        self._before: dict[str, int | None] = {}
+        self._generators = _global_generators() if self._suspects else []
+        if self._suspects:
+            needed = self._reached({name for cell in later for name in cell.uses})
+            self._before = {n: _fingerprint(namespace[n]) for n in needed if n in namespace}
+
+    def finish(self) -> tuple[int, str] | None:
+        """The line of the step that changed something, and a message."""
+        for restore, state in self._generators:
+            restore(state)
+        for name, before in sorted(self._before.items()):
+            if _fingerprint(self._namespace.get(name)) != before:
+                blamed = [
+                    step
+                    for step in self._suspects
+                    if name in self._reached(names_used(ast.parse(step["code"])))
+                ]
+                message = f"this changes `{name}`, which a later cell uses; do it in the snippet"
+                return (blamed or self._suspects)[0]["line"], message
+        return None
+
+    def _reached(self, reached: set[str]) -> set[str]:
+        """These names, and those in every function of the snippet that they may call."""
+        uses, waiting = _uses(self._snippet), list(reached)
+        while waiting:
+            new = uses.get(waiting.pop(), set()) - reached
+            reached |= new
+            waiting += new
+        return reached
+
+
+@cache
+def _uses(snippet: Snippet) -> dict[str, set[str]]:
+    uses: dict[str, set[str]] = {}
+    for statement in snippet.statements:
+        if any(isinstance(node, _CALLABLES) for node in ast.walk(statement)):
+            for name in names_defined(statement):
+                uses.setdefault(name, set()).update(names_used(statement))
+    return uses
+
+
+def _may_change_something(step: dict[str, Any]) -> bool:
+    try:
+        nodes = list(ast.walk(ast.parse(step["code"])))
+    except SyntaxError:
+        return False
+    if step["kind"] != "value":
+        return step["kind"] != "output"
+    functions = [node.func for node in nodes if isinstance(node, ast.Call)]
+    return any(getattr(f, "id", getattr(f, "attr", "")) not in _HARMLESS for f in functions)
+
+
+def _global_generators() -> list[tuple[Any, Any]]:
+    """Libraries draw from these unasked, so they are put back and not complained about."""
+    generators: list[tuple[Any, Any]] = [(random.setstate, random.getstate())]
+    if numpy_random := sys.modules.get("numpy.random"):
+        generators.append((numpy_random.set_state, numpy_random.get_state()))
+    if torch := sys.modules.get("torch"):
+        generators.append((torch.set_rng_state, torch.get_rng_state()))
+    return generators
+
+
+class _Checksum:
+    value = 0
+
+    def write(self, content: Any) -> None:
+        raw = content.raw() if isinstance(content, pickle.PickleBuffer) else content
+        self.value = zlib.crc32(raw, self.value)
+
+
+class _Fingerprinter(pickle.Pickler):
+    """Pickles into a checksum. Nothing is ever loaded."""
+
+    def reducer_override(self, value: Any) -> Any:
+        if value is str or value is tuple:
+            return NotImplemented
+        if isinstance(value, types.GeneratorType):
+            frame = value.gi_frame
+            return str, (repr(frame and (frame.f_lasti, frame.f_locals)),)
+        is_code = isinstance(value, types.ModuleType | types.FunctionType | type)
+        # Figures and search trees change their own caches and counters when they are read.
+        keeps_caches = type(value).__module__.startswith(("matplotlib", "sklearn.neighbors._"))
+        if is_code or keeps_caches:
+            return str, (getattr(value, "__qualname__", type(value).__name__),)
+        return NotImplemented
+
+
+def _fingerprint(value: Any) -> int | None:
+    checksum = _Checksum()
+    try:
+        _Fingerprinter(checksum, protocol=5).dump(value)
+    except Exception:
+        return None
+    return checksum.value

@@ -1,0 +1,70 @@
+"""Collects the figures that a page shows, each named after the cell that created it."""
+
+import io
+import re
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_PATH_DATA = re.compile(r'(?<= d=")[^"]*')
+_FINE_DIGITS = re.compile(r"(?<=\.[0-9]{2})[0-9]+")
+_PREAMBLE = re.compile(r"<\?xml.*?(?=<svg)|<metadata>.*?</metadata>|<!--.*?-->", re.DOTALL)
+
+
+class Figures:
+    def __init__(self, wanted: list[str]) -> None:
+        self.cell = ""
+        self.rendered: dict[str, str] = {}
+        self.drawn: Counter[str] = Counter()
+        self._wanted = wanted
+        self._open: dict[str, Figure] = {}
+
+    def watch(self) -> None:
+        if not self._wanted:
+            return
+        from matplotlib import colors, pyplot, rcParams
+
+        # Black and white become ink and paper, which the dark theme can swap.
+        named = colors.get_named_colors_mapping()
+        named["k"] = named["black"] = rcParams["text.color"]
+        named["w"] = named["white"] = rcParams["figure.facecolor"]
+        new_manager = pyplot.new_figure_manager
+
+        def noting_manager(*arguments: Any, **options: Any) -> Any:
+            manager = new_manager(*arguments, **options)  # type: ignore[no-untyped-call]
+            self.drawn[self.cell] += 1
+            count = self.drawn[self.cell]
+            name = self.cell if count == 1 else f"{self.cell}-{count}"
+            if name in self._wanted:
+                self._open[name] = manager.canvas.figure
+            return manager
+
+        pyplot.new_figure_manager = noting_manager
+        pyplot.show = lambda *_, **__: self.show()
+
+    def show(self) -> None:
+        """As if a window had been shown, and closed by the user."""
+        if self._wanted:
+            from matplotlib import pyplot
+
+            self.render_open()
+            pyplot.close("all")
+
+    def render_open(self) -> None:
+        for name, figure in self._open.items():
+            if figure.axes or figure.artists or figure.texts or figure.images:
+                self.rendered[name] = _svg(figure)
+        self._open.clear()
+
+
+def _svg(figure: "Figure") -> str:
+    from matplotlib import rc_context
+
+    text = io.StringIO()
+    with rc_context({"svg.hashsalt": "editorial", "svg.fonttype": "path"}):
+        figure.savefig(text, format="svg", dpi=160, metadata={"Date": None})
+    svg = _PREAMBLE.sub("", text.getvalue())
+    svg = _PATH_DATA.sub(lambda data: " ".join(_FINE_DIGITS.sub("", data[0]).split()), svg)
+    return re.sub(r"\n\s+", "\n", svg)

@@ -1,0 +1,43 @@
+"""Tests a formula against the snippet's own way of reaching the same value."""
+
+import operator
+from typing import Any
+
+import numpy as np
+
+from editorial.read.formula import FUNCTIONS
+from editorial.run.worker.failures import StepFailed
+
+_DRAWS = 20
+_KEPT = 8
+_NOTATION = {name: operator.attrgetter(path)(np) for name, path in FUNCTIONS.items()}
+_NOTATION |= {"pi": np.pi, "e": np.e}
+
+
+def compare_formula(step: dict[str, Any], check: Any, names: dict[str, Any]) -> dict[str, Any]:
+    """For a scalar formula, a few of the draws are kept: the page tests a reader's with them."""
+    rng = np.random.default_rng(0)
+    samples = []
+    for _ in range(_DRAWS if step["variables"] else 1):
+        drawn = {variable["name"]: _draw(rng, variable) for variable in step["variables"]}
+        claimed = np.asarray(eval(step["formula"], names | _NOTATION | drawn), dtype=float)
+        found = np.asarray(eval(check, names | drawn), dtype=float)
+        where = ", ".join(f"{n} = {v}" for n, v in drawn.items() if not np.ndim(v))
+        where = f"at {where}" if where else "on random input"
+        if not (np.isfinite(claimed).all() and np.isfinite(found).all()):
+            raise StepFailed(f"{where}, the answer or its check is NaN or infinite")
+        size = np.abs(claimed).max()
+        if claimed.shape != found.shape or np.abs(claimed - found).max() > 1e-6 * size + 1e-9:
+            raise StepFailed(f"{where}, the answer gives {claimed}, but `{step['code']}` is {found}")
+        if not claimed.ndim and not any(map(np.ndim, drawn.values())):
+            samples.append([*drawn.values(), float(f"{claimed:.10g}")])
+    return {"samples": samples[:_KEPT]}
+
+
+def _draw(rng: np.random.Generator, variable: dict[str, Any]) -> Any:
+    low, high = variable["low"], variable["high"]
+    if variable["whole"]:
+        return int(rng.integers(low, high, endpoint=True))
+    if variable["shape"]:
+        return rng.uniform(low, high, variable["shape"])
+    return float(f"{rng.uniform(low, high):.5g}")
