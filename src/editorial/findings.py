@@ -33,5 +33,5 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return ""
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: float, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -26,7 +26,9 @@ def check_binding(report: Report, binding: Binding, value: Any) -> None:
             report.add(binding.start, f"{message}; it is {shown(value)}")
     elif not agrees(binding.written, value):
         text = rewrite(binding.text, value)
-        is_plain = text and isinstance(binding.written, Number) and not any(c in text for c in "±\\/")
+        is_plain = (
+            text and isinstance(binding.written, Number) and not any(c in text for c in "±\\/")
+        )
         # Rounded as the page would write it, unless that hides the value altogether.
         actual = text if is_plain and text and text.strip("0.,% ") else shown(value)
         message = f"the page says {said}, but `{expression}` is {actual}"

@@ -23,7 +23,9 @@ def named(project: Project, site: Site, arguments: list[str]) -> list[Page]:
         path = project.relative(target)
         pages = [page for page in site.pages.values() if _covers(path, page)]
         if not pages and arguments:
-            raise UsageError(f"{argument} is no page, snippet or folder of them{suggestion(path, site.pages)}")
+            raise UsageError(
+                f"{argument} is no page, snippet or folder of them{suggestion(path, site.pages)}"
+            )
         chosen |= dict.fromkeys(pages)
     return list(chosen)
 

@@ -1,1 +1,1 @@
-"""Pages and records become HTML, indexes and the catalog."""
+"""Checked pages to HTML, indexes, the catalog and notebooks. Nothing here knows of MkDocs."""

@@ -2,11 +2,20 @@
 
 import ast
 import re
+import sys
 from dataclasses import dataclass
+from functools import cached_property
 
 from editorial.findings import suggestion
 from editorial.read.nodes import Block, walk
-from editorial.read.snippet import Cell, Snippet, first_line, names_defined, names_used
+from editorial.read.snippet import (
+    Cell,
+    Snippet,
+    first_line,
+    modules_imported,
+    names_defined,
+    names_used,
+)
 from editorial.read.source import Source
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -23,6 +32,13 @@ class Exercise:
     starter: str
     bans: tuple[str, ...]
     mistakes: dict[Block, str]  # each with the wrong solution that it describes
+
+    @cached_property
+    def runs_in_browser(self) -> bool:
+        """The browser's Python has NumPy and the standard library, and nothing else."""
+        tree = ast.parse("\n".join([self.setup, self.solution.code, self.checker.code]))
+        packages = {module.partition(".")[0] for module in modules_imported(tree)}
+        return packages <= {"numpy", *sys.stdlib_module_names}
 
     @property
     def must_fail(self) -> list[str]:

@@ -44,6 +44,13 @@ class Page:
         return is_problem(self.path)
 
     @property
+    def is_primer(self) -> bool:
+        return self.is_problem and self.path.lower().startswith("docs/learn/")
+
+    def topics_of(self, part: Part) -> tuple[str, ...]:
+        return part.topics or self.meta.topics
+
+    @property
     def runs(self) -> bool:
         return self.is_readable and bool(self.snippet.text or self.steps)
 

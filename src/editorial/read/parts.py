@@ -223,7 +223,9 @@ def _check_lists(source: Source, part: Part) -> None:
         explained = sorted(reason.title for reason in reasons)
         others = [letter for letter in letters if letter != part.answer]
         if explained != others:
-            message = f"the wrong options are {', '.join(others) or 'not listed'}, but this explains"
+            message = (
+                f"the wrong options are {', '.join(others) or 'not listed'}, but this explains"
+            )
             source.report(reasons[0].start, f"{message} {', '.join(explained)}")
     for block in (*part.solutions[0].blocks("wrong"), *part.solutions[0].blocks("checklist")):
         if not block.blocks("item"):

@@ -8,6 +8,7 @@ from editorial.findings import Refused
 from editorial.project import SECTIONS, Project, in_section, is_problem, snippet_path
 from editorial.read.front_matter import Meta
 from editorial.read.page import Page, read_page, unreadable
+from editorial.read.parts import Part
 from editorial.read.source import read_text
 
 
@@ -43,6 +44,21 @@ class Paper:
         return self.meta.title or f"{SECTIONS[self.section]} {self.short_title}".strip()
 
     @property
+    def is_mock(self) -> bool:
+        """A mock is kept out of search and of lists by topic, which would spoil it."""
+        return self.id.rpartition("/")[2].lower().startswith("mock")
+
+    @property
+    def round(self) -> str:
+        """`Round 1`: the folders that are not the section or the year."""
+        folders = [name for name in self.id.split("/")[1:] if name != str(self.year)]
+        return " ".join(folders).replace("-", " ").title()
+
+    @property
+    def points(self) -> float:
+        return sum(page.points for page in self.problems)
+
+    @property
     def year(self) -> int | None:
         match = re.search(r"\b20[0-9]{2}\b", self.id)
         return int(match[0]) if match else None
@@ -64,7 +80,9 @@ class Site:
                 if page.is_problem:
                     paper.problems.append(page)
         for paper in papers.values():
-            paper.problems.sort(key=lambda page: (int(re.sub(r"\D", "", page.number) or 0), page.path))
+            paper.problems.sort(
+                key=lambda page: (int(re.sub(r"\D", "", page.number) or 0), page.path)
+            )
         order = sorted(
             papers.values(), key=lambda p: (list(SECTIONS).index(p.section), -(p.year or 0), p.id)
         )
@@ -73,6 +91,24 @@ class Site:
     @cached_property
     def problems(self) -> list[Page]:
         return [page for paper in self.papers.values() for page in paper.problems]
+
+    @cached_property
+    def primers(self) -> list[Page]:
+        return [page for page in self.problems if page.is_primer]
+
+    @cached_property
+    def parts_by_topic(self) -> dict[str, dict[Page, list[Part]]]:
+        index: dict[str, dict[Page, list[Part]]] = {}
+        for page in self.problems:
+            for part in () if self.papers[page.folder].is_mock else page.parts:
+                for topic in page.topics_of(part):
+                    index.setdefault(topic, {}).setdefault(page, []).append(part)
+        return index
+
+    def primers_for(self, page: Page, part: Part) -> list[Page]:
+        topics = set(page.topics_of(part))
+        wanted = (primer for primer in self.primers if not topics.isdisjoint(primer.meta.topics))
+        return [] if page.is_primer else list(wanted)
 
     def is_draft(self, page: Page) -> bool:
         paper = self.papers.get(page.folder)

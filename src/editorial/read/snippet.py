@@ -24,6 +24,14 @@ class Cell:
         return {name for statement in self.statements for name in names_defined(statement)}
 
     @cached_property
+    def computes(self) -> set[str]:
+        """What it defines, other than by importing."""
+        own = (
+            node for node in self.statements if not isinstance(node, ast.Import | ast.ImportFrom)
+        )
+        return {name for statement in own for name in names_defined(statement)}
+
+    @cached_property
     def uses(self) -> set[str]:
         return {name for statement in self.statements for name in names_used(statement)}
 

@@ -40,7 +40,9 @@ def read_text(project: Project, path: str, limit: int = limits.PAGE_BYTES) -> st
         raise Refused(Finding(path, 1, "this is a link to a file outside the project"))
     try:
         if file.stat().st_size > limit:
-            raise Refused(Finding(path, 1, f"the file is over the limit of {limit // limits.MB} MB"))
+            raise Refused(
+                Finding(path, 1, f"the file is over the limit of {limit // limits.MB} MB")
+            )
         return file.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1

@@ -62,7 +62,9 @@ class Job:
             status = launcher.ask(end=pid)
         except ServerGone:
             failure = Finding(page.snippet.path, 1, "the process that runs snippets was stopped")
-            return Record(records.request_digest(page), [None] * len(page.steps), failures=[failure])
+            return Record(
+                records.request_digest(page), [None] * len(page.steps), failures=[failure]
+            )
         stopped = stopped or supervisor.output_excess(folder)
         if not stopped and (folder / "result.json").exists():
             return self._record(json.loads((folder / "result.json").read_bytes()), mirror)

@@ -45,13 +45,17 @@ def listing_digest(names: Iterable[str]) -> str:
 def input_digest(project: Project, path: str) -> str | None:
     target = project.root / path
     try:
-        return listing_digest(os.listdir(target)) if target.is_dir() else digest(target.read_bytes())
+        return (
+            listing_digest(os.listdir(target)) if target.is_dir() else digest(target.read_bytes())
+        )
     except OSError:
         return None
 
 
 def request_digest(page: Page) -> str:
-    return digest(json.dumps([_FORMAT, page.snippet.text, [s.request() for s in page.steps]]).encode())
+    return digest(
+        json.dumps([_FORMAT, page.snippet.text, [s.request() for s in page.steps]]).encode()
+    )
 
 
 def style_digest() -> str:

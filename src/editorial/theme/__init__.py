@@ -1,1 +1,1 @@
-"""The MkDocs theme: Material, with our identity."""
+"""Material for MkDocs, with this site's look and tools."""

@@ -28,7 +28,9 @@ def compare_formula(step: dict[str, Any], check: Any, names: dict[str, Any]) -> 
             raise StepFailed(f"{where}, the answer or its check is NaN or infinite")
         size = np.abs(claimed).max()
         if claimed.shape != found.shape or np.abs(claimed - found).max() > 1e-6 * size + 1e-9:
-            raise StepFailed(f"{where}, the answer gives {claimed}, but `{step['code']}` is {found}")
+            raise StepFailed(
+                f"{where}, the answer gives {claimed}, but `{step['code']}` is {found}"
+            )
         if not claimed.ndim and not any(map(np.ndim, drawn.values())):
             samples.append([*drawn.values(), float(f"{claimed:.10g}")])
     return {"samples": samples[:_KEPT]}

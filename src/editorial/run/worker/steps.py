@@ -101,7 +101,9 @@ class Steps:
 
 def _quoted(printed: str) -> dict[str, Any]:
     if len(printed) > limits.QUOTED_CHARACTERS:
-        raise StepFailed(f"this prints over {limits.QUOTED_CHARACTERS} characters, too many to quote")
+        raise StepFailed(
+            f"this prints over {limits.QUOTED_CHARACTERS} characters, too many to quote"
+        )
     return {"output": printed}
 
 

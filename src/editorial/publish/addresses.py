@@ -1,0 +1,66 @@
+"""The address of everything on the built site."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+from editorial.read.links import is_external, resolve
+from editorial.read.page import Page
+
+PAGE_SUFFIXES = (".md", ".ipynb")
+
+
+def asset(page: Page, name: str) -> str:
+    """The place, from the site's root, of a file that belongs to a page."""
+    return f"{posixpath.splitext(page.path.removeprefix('docs/'))[0]}/{name}"
+
+
+def download(page: Page, ending: str) -> str:
+    return asset(page, posixpath.splitext(posixpath.basename(page.path))[0] + ending)
+
+
+@dataclass(frozen=True)
+class Addresses:
+    directory_urls: bool = True
+    site_url: str = ""
+    repo_url: str = ""
+
+    def of(self, path: str) -> str:
+        """From the site's root, for a file under `docs/` or a place on the site."""
+        stem, suffix = posixpath.splitext(path.removeprefix("docs/"))
+        if suffix not in PAGE_SUFFIXES or not path.startswith("docs/"):
+            return quote(stem + suffix)
+        if not self.directory_urls:
+            return quote(f"{stem}.html")
+        return quote(re.sub(r"(^|/)index/$", r"\1", f"{stem}/"))
+
+    def between(self, page: str, path: str) -> str:
+        here, there = self.of(page).split("/")[:-1], self.of(path).split("/")
+        while here and len(there) > 1 and here[0] == there[0]:
+            del here[0], there[0]
+        return "../" * len(here) + "/".join(there) or "./"
+
+    def link(self, page: str, target: str, absolute: bool = False) -> str:
+        """A link as an author wrote it on `page`, as the browser needs it."""
+        if is_external(target) or (target.startswith("#") and not absolute):
+            return target
+        path, query, anchor = resolve(page, target)
+        address = self.absolute(path) if absolute else self.between(page, path)
+        return address + (query and f"?{query}") + (anchor and f"#{quote(anchor)}")
+
+    def absolute(self, path: str) -> str:
+        return f"{self.site_url.rstrip('/')}/{self.of(path)}"
+
+    def colab(self, notebook: str) -> str:
+        """Colab opens notebooks from GitHub only, where the published site is a branch."""
+        match = re.fullmatch(r"https://github\.com/([^/]+/[^/]+?)(?:\.git)?/?", self.repo_url)
+        base = "https://colab.research.google.com/github"
+        return f"{base}/{match[1]}/blob/gh-pages/{quote(notebook)}" if match else ""
+
+    def edit(self, path: str) -> str:
+        return self.repo_url and f"{self.repo_url.rstrip('/')}/edit/main/{quote(path)}"
+
+    def report(self, path: str) -> str:
+        query = urlencode({"template": "mistake.yml", "page": path})
+        return self.repo_url and f"{self.repo_url.rstrip('/')}/issues/new?{query}"

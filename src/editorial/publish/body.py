@@ -1,0 +1,171 @@
+"""A page's own text as HTML: its headings, parts and blocks."""
+
+import re
+from html import escape
+
+from editorial.findings import counted
+from editorial.publish.addresses import asset
+from editorial.publish.figures import figure_images
+from editorial.publish.formula import formula_latex
+from editorial.publish.prose import Prose
+from editorial.read.latex import to_mathml
+from editorial.read.links import heading_anchors
+from editorial.read.nodes import Block, Heading, Node
+from editorial.read.parts import Part
+from editorial.read.steps import figure_cell
+from editorial.run.record import Record, figure_file
+
+_GRADED = {
+    "answer": "only the answer is graded",
+    "reasoning": "show your reasoning",
+    "code": "the code is graded",
+    "score": "graded by score",
+}
+_FOLDS = {"answer": "Answer", "takeaways": "What to remember", "fold": "More"}
+_BOXES = {
+    "wrong": "Why not the others?",
+    "checklist": "Mark yourself (our scheme, not an official one)",
+    "mistake": "A tempting mistake",
+    "drill": "Drill",
+    "note": "Note",
+    "warning": "Take care",
+    "setting": "",
+}
+PRIMERS = "<!--primers {}-->"  # filled in later, since they depend on other pages
+
+
+class Body:
+    def __init__(self, prose: Prose, record: Record | None) -> None:
+        self.prose = prose
+        self.page = prose.page
+        self.slots = prose.slots
+        self.figures = record.figures if record else {}
+        self.anchors = heading_anchors(self.page)
+        self.part: Part | None = None
+        self._parts = {part.heading: part for part in self.page.parts}
+
+    def html(self) -> str:
+        markdown = self._nodes(self.page.nodes) + self._leave_part()
+        return self.slots.convert(markdown + self._answer_table())
+
+    def _nodes(self, nodes: list[Node]) -> str:
+        return "".join(map(self._node, nodes))
+
+    def _node(self, node: Node) -> str:
+        if isinstance(node, Heading):
+            return self._heading(node)
+        return self._block(node) if isinstance(node, Block) else self.prose.piece(node)
+
+    def _leave_part(self) -> str:
+        part, self.part = self.part, None
+        return self.slots.block("</section>") if part else ""
+
+    def _heading(self, heading: Heading) -> str:
+        text, level = self.prose.text(heading.children), max(heading.level, 2)
+        if heading not in self.anchors:
+            return self.slots.line('<p class="step">', text, "</p>")
+        if heading.level == 1 and heading.text == self.page.title:
+            return ""
+        before = self._leave_part() if level == 2 else ""
+        if part := self._parts.get(heading):
+            self.part = part
+            before += self.slots.block(f'<section class="part" data-part="{escape(part.label)}">')
+        anchor = self.anchors[heading]
+        link = f'<a class="headerlink" href="#{anchor}" title="Link to this section">¶</a>'
+        return before + self.slots.line(f'<h{level} id="{anchor}">', text, f"{link}</h{level}>")
+
+    def _inside(self, block: Block) -> str:
+        markdown = self._nodes(block.children)
+        return re.sub(rf"(?m)^ {{1,{block.indent}}}", "", markdown) if block.indent else markdown
+
+    def _block(self, block: Block) -> str:
+        title, slots = self.prose.text(block.title_nodes), self.slots
+        if block.name == "item":
+            label = f'<span class="label">{escape(block.title)}</span>'
+            opening = f'<div class="item" data-item="{escape(block.title)}">{label}<div>'
+            return slots.block(opening) + self._inside(block) + slots.block("</div></div>")
+        if block.name == "figure":
+            return self._figure(block)
+        if block.name == "question":
+            opening = f'<div class="question">{_part_facts(self.part) if self.part else ""}'
+            closing = "</div>" + PRIMERS.format(self.part.anchor if self.part else "")
+            return slots.block(opening) + self._inside(block) + slots.block(closing)
+        if block.name == "hint":
+            hints = self.part.hints if self.part else []
+            number = f" {hints.index(block) + 1}" if block in hints and len(hints) > 1 else ""
+            return self._fold(block, title or f"Hint{number}")
+        if block.name == "solution":
+            return self._solution(block, title)
+        if block.name in _FOLDS:
+            return self._fold(block, title or _FOLDS[block.name])
+        default = _BOXES.get(block.name, "")
+        if title and block.name in ("mistake", "drill"):
+            title = f"{default}: {title}"
+        caption = slots.line('<p class="box-title">', title or default, "</p>")
+        content = caption * bool(title or default) + self._inside(block)
+        name = block.name if block.name in _BOXES else "note"
+        kind = "setting" if name == "setting" else f"box box-{name}"
+        return slots.block(f'<div class="{kind}">') + content + slots.block("</div>")
+
+    def _fold(self, block: Block, title: str, lead: str = "") -> str:
+        opening = f'<details class="fold fold-{block.name}"><summary>'
+        summary = self.slots.line(opening, title, "</summary>")
+        return summary + lead + self._inside(block) + self.slots.block("</details>")
+
+    def _solution(self, block: Block, title: str) -> str:
+        part, lead = self.part, ""
+        is_first = bool(part and block is part.solutions[0])
+        if part and is_first and part.answer:
+            argued = part.kind == "choice" and not part.check
+            note = " <small>(argued, not computed)</small>" * argued
+            lead = self.slots.line(
+                '<p class="answer"><b>Answer:</b> ', self._answer(part), f"{note}</p>"
+            )
+        if authors := block.option("authors").strip("[]"):
+            lead += self.slots.block(f'<p class="part-facts">By {escape(authors)}</p>')
+        return self._fold(block, title or ("Solution" if is_first else "Another solution"), lead)
+
+    def _answer(self, part: Part) -> str:
+        if nodes := part.solutions[0].answer_nodes:
+            return self.prose.text(nodes)
+        html = escape(part.answer)
+        if part.formula:
+            html = to_mathml(rf"\displaystyle {formula_latex(part.formula)}")
+        return self.slots.inline(f"<span{self.prose.evidence.attributes(part)}>{html}</span>")
+
+    def _answer_table(self) -> str:
+        answered = [part for part in self.page.parts if part.solutions and part.answer]
+        if len(answered) < 2:
+            return ""
+        head = "<tr><th>Part</th><th>Points</th><th>Answer</th></tr>"
+        opening = '<details class="fold fold-answers"><summary>All the answers</summary>'
+        markdown = self.slots.block(f'{opening}<div class="scrolls"><table class="plain">{head}')
+        for part in answered:
+            cells = (
+                f'<td><a href="#{part.anchor}">{escape(part.label)}</a></td><td>{part.points}</td>'
+            )
+            markdown += self.slots.line(f"<tr>{cells}<td>", self._answer(part), "</td></tr>")
+        return markdown + self.slots.block("</table></div></details>")
+
+    def _figure(self, block: Block) -> str:
+        images = '<p class="not-run">This figure has not been drawn yet.</p>'
+        if svg := self.figures.get(block.title):
+            file = asset(self.page, figure_file(block.title))
+            address = self.prose.addresses.between(self.page.path, file)
+            images = figure_images(svg, address, block.option("alt"))
+        code = self.prose.cell(figure_cell(self.page.snippet, block.title))
+        fold = f'<details class="fold fold-code"><summary>The code that draws this</summary>{code}</details>'
+        opening = self.slots.block(f"<figure>{images}<figcaption>")
+        return opening + self._inside(block) + self.slots.block(f"</figcaption></figure>{fold}")
+
+
+def part_facts(part: Part) -> list[str]:
+    facts = [counted(part.points, "point"), _GRADED[part.graded]]
+    if part.kind == "number":
+        words = part.precision.words
+        facts.append("give the exact value" if words == "exact" else f"answer {words}")
+    return facts + [f"not allowed: {', '.join(part.bans)}"] * bool(part.bans)
+
+
+def _part_facts(part: Part) -> str:
+    return f'<p class="part-facts">{escape(" · ".join(part_facts(part)))}</p>'

@@ -1,0 +1,77 @@
+"""`catalog.json`: every problem and part, for the site's own tools and for anyone else."""
+
+from typing import Any
+
+from editorial.publish.addresses import Addresses, download
+from editorial.read.page import Page
+from editorial.read.parts import Part
+from editorial.read.site import Paper, Site
+from editorial.topics import TOPICS
+
+
+def paper_notebook(paper: Paper) -> str:
+    """The place of the notebook with the paper's coding parts, if it has any."""
+    has_code = any(part.exercise for page in paper.problems for part in page.parts)
+    return f"{paper.id}/{paper.id.replace('/', '-')}.ipynb" if has_code else ""
+
+
+def catalog(site: Site, addresses: Addresses) -> dict[str, Any]:
+    return {
+        "version": 1,
+        "problems": [_problem(site, page, addresses) for page in site.problems],
+        "papers": [_paper(paper, addresses) for paper in site.papers.values()],
+        "topics": [
+            {"name": topic.name, "title": topic.title, "round": topic.usaaio_round}
+            for topic in TOPICS.values()
+        ],
+    }
+
+
+def _paper(paper: Paper, addresses: Addresses) -> dict[str, Any]:
+    return {
+        "id": paper.id,
+        "title": paper.title,
+        "url": addresses.of(paper.path),
+        "contest": paper.section,
+        "year": paper.year,
+        "round": paper.round,
+        "minutes": paper.meta.minutes,
+        "mock": paper.is_mock,
+        "notebook": addresses.of(paper_notebook(paper)) or None,
+    }
+
+
+def _problem(site: Site, page: Page, addresses: Addresses) -> dict[str, Any]:
+    kinds = ("practice", "solution")
+    return {
+        "id": page.id,
+        "title": page.title,
+        "url": addresses.of(page.path),
+        "page": page.path,
+        "snippet": page.snippet.path if page.snippet.text else None,
+        "paper": site.papers[page.folder].id,
+        "number": page.number,
+        "provenance": page.meta.provenance,
+        "key": page.meta.key,
+        "topics": page.meta.topics,
+        "difficulty": page.meta.difficulty,
+        "minutes": page.meta.minutes,
+        "code": page.meta.code,
+        "notebooks": {kind: addresses.of(download(page, f"-{kind}.ipynb")) for kind in kinds},
+        "parts": [_part(page, part) for part in page.parts],
+    }
+
+
+def _part(page: Page, part: Part) -> dict[str, Any]:
+    entry = {
+        "label": part.label,
+        "title": part.title,
+        "anchor": part.anchor,
+        "points": part.points,
+        "kind": part.kind,
+        "hints": len(part.hints),
+        "topics": page.topics_of(part),
+    }
+    if part.kind in ("choice", "number", "expression"):
+        entry["answer"] = part.answer
+    return entry

@@ -1,0 +1,52 @@
+"""The site's menu, from its folders and front matter."""
+
+import posixpath
+from typing import Any
+
+from editorial.project import SECTIONS
+from editorial.read.page import Page
+from editorial.read.site import Paper, Site
+
+TOOLS = {
+    "docs/practice/index.md": "Find a problem",
+    "docs/practice/sit.md": "Sit a paper",
+    "docs/practice/plan.md": "Study plan",
+    "docs/practice/progress.md": "My progress",
+    "docs/practice/sheet.md": "Problem sheets",
+    "docs/practice/class.md": "Class report",
+}
+ABOUT = {"docs/checked.md": "What “checked” means", "docs/wanted.md": "Wanted"}
+
+
+def section_index(section: str) -> str:
+    return f"docs/{section}/index.md"
+
+
+def numbered_title(page: Page) -> str:
+    return f"{page.number}. {page.title}" if page.number else page.title
+
+
+def menu(site: Site, has_tools: bool) -> list[dict[str, Any]]:
+    """Nested dictionaries from titles to paths."""
+    entries: list[dict[str, Any]] = [{"Home": "docs/index.md"}]
+    for section, name in SECTIONS.items():
+        papers = [paper for paper in site.papers.values() if paper.section == section]
+        inside: list[dict[str, Any]] = [{name: section_index(section)}]
+        for paper in papers:
+            inside += (
+                [{paper.short_title: _paper(paper)}] if paper.short_title else _paper(paper)[1:]
+            )
+        entries += [{name: inside}] * bool(papers)
+    tools = [{title: path} for path, title in TOOLS.items() if has_tools]
+    entries.append({"Practise": [*tools, {"Syllabus map": "docs/topics.md"}]})
+    folders: dict[str, list[dict[str, Any]]] = {"docs": [{t: path} for path, t in ABOUT.items()]}
+    for page in sorted(site.pages.values(), key=lambda page: (page.meta.order, page.path)):
+        if page.folder not in site.papers and page.path != "docs/index.md":
+            folders.setdefault(page.folder, []).append({page.title: page.path})
+    about = folders.pop("docs")
+    about += [{posixpath.basename(f).replace("-", " ").capitalize(): p} for f, p in folders.items()]
+    return [*entries, {"About": about}]
+
+
+def _paper(paper: Paper) -> list[dict[str, Any]]:
+    return [{paper.title: paper.path}, *({numbered_title(p): p.path} for p in paper.problems)]

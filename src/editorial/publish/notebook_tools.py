@@ -1,0 +1,60 @@
+"""The checking code of a practice notebook. It is pasted there after `judge.py`."""
+
+import ast
+import json
+from typing import Any
+
+from editorial.judge import broken_bans, run_checker
+
+PARTS: dict[str, dict[str, Any]] = {}
+RESULTS: dict[str, bool | float] = {}
+
+
+def last_cell_defining(name: str, history: list[str]) -> str:
+    for cell in reversed(history):
+        try:
+            nodes = list(ast.walk(ast.parse(cell)))
+        except SyntaxError:
+            continue
+        stored = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+        if name in stored or any(getattr(node, "name", "") == name for node in nodes):
+            return cell
+    return ""
+
+
+def check(label: str, namespace: dict[str, Any]) -> None:
+    part = PARTS[label]
+    RESULTS[part["key"]] = False
+    for name in part["names"]:
+        cell = last_cell_defining(name, namespace["In"])
+        if broken := broken_bans(cell, part["setup"], part["bans"]):
+            print("Not yet.", *broken, sep="\n")
+            return
+    verdict = run_checker(part["checker"], namespace)
+    if verdict.status != "passed":
+        print("Not yet.", verdict.message, sep="\n")
+    elif verdict.score is None:
+        RESULTS[part["key"]] = True
+        print(f"Part {label} passes.")
+    else:
+        RESULTS[part["key"]] = verdict.score
+        print(f"Your score is {verdict.score:.4g}.", _rung(verdict.score, part["ladder"]))
+
+
+def _rung(score: float, ladder: dict[str, float]) -> str:
+    if not ladder:
+        return ""
+    scores = list(ladder.values())
+    sign = 1 if scores[-1] >= scores[0] else -1
+    # Another processor moves a score a little, so a near miss counts.
+    slack = 0.005 * abs(scores[-1] - scores[0])
+    reached = [n for n, rung in enumerate(scores, 1) if sign * (score - rung) >= -slack]
+    if not reached:
+        return f"The first rung of the editorial's ladder is {scores[0]:.4g}."
+    name = list(ladder)[reached[-1] - 1]
+    above = f" The next is {scores[reached[-1]]:.4g}." if reached[-1] < len(scores) else ""
+    return f"That reaches rung {reached[-1]} of {len(scores)} ({name}).{above}"
+
+
+def results() -> None:
+    print(json.dumps(RESULTS))

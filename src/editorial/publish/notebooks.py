@@ -1,0 +1,192 @@
+"""The practice and solution notebooks. Each runs with nothing of this project installed."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from editorial.publish.addresses import Addresses
+from editorial.publish.body import part_facts
+from editorial.publish.cells import Cells, portable
+from editorial.publish.evidence import Evidence
+from editorial.publish.formula import formula_latex
+from editorial.publish.practice import earlier_solutions
+from editorial.read.nodes import Block, Embed, Fence, Heading, Node
+from editorial.read.page import Page
+from editorial.read.parts import Part
+from editorial.read.snippet import modules_imported, parse
+from editorial.read.steps import figure_cell
+
+_HOW = (
+    "Run the cells from the top. Write each solution in its own cell, run it, and then run the "
+    "check below it. A part may use your solution to an earlier one."
+)
+
+
+@cache
+def _tools() -> str:
+    judge = Path(__file__).parents[1].joinpath("judge.py").read_text("utf-8")
+    tools = Path(__file__).with_name("notebook_tools.py").read_text("utf-8")
+    return judge + re.sub(r"(?m)^from editorial.*$", "", tools)
+
+
+def _credit(page: Page, source: str) -> str:
+    origin = f"The [original problem]({source}) belongs to its organisers. " if source else ""
+    standing = {
+        "official": "Restated in our own words.",
+        "reconstructed": "Reconstructed, not official.",
+    }
+    return f"{origin}{standing.get(page.meta.provenance, 'A practice problem.')}\n\n"
+
+
+class _Writer:
+    """Writes a page's nodes. With `runs_cells`, an embed is a code cell and not a listing."""
+
+    def __init__(self, cells: Cells, page: Page, addresses: Addresses, runs_cells: bool) -> None:
+        self.cells = cells
+        self.page = page
+        self.addresses = addresses
+        self.waiting = list(page.snippet.cells) if runs_cells else None
+        self.parts = {
+            block: part for part in page.parts for block in (part.question, *part.solutions[:1])
+        }
+
+    def text(self, nodes: list[Node]) -> str:
+        return portable(self.page, self.addresses, nodes)
+
+    def write(self, nodes: list[Node]) -> None:
+        inline: list[Node] = []
+        for node in nodes:
+            is_run = self.waiting is not None and isinstance(node, Embed)
+            if is_run or isinstance(node, Block | Heading):
+                self.cells.write(self.text(inline))
+                inline = []
+                self._structure(node)
+            elif not (
+                self.waiting is not None and isinstance(node, Fence) and node.language == "output"
+            ):
+                inline.append(node)
+        self.cells.write(self.text(inline))
+
+    def _structure(self, node: Node) -> None:
+        if isinstance(node, Embed):
+            self.run_until(node.cell)
+        elif isinstance(node, Heading):
+            self.cells.end_text()
+            self.cells.write(f"{'#' * node.level} {self.text(node.children)}\n\n")
+        elif isinstance(node, Block):
+            if node.name == "figure":
+                self.run_until(figure_cell(self.page.snippet, node.title))
+            self.cells.write(f"\n\n{self._lead(node)}")
+            self.write(node.children)
+            self.cells.write("\n\n")
+
+    def _lead(self, block: Block) -> str:
+        part = self.parts.get(block)
+        if block.name == "item":
+            return f"**({block.title})** "
+        if block.name == "figure":
+            return (
+                ""
+                if self.waiting is not None
+                else f"*A figure on the page: {block.option('alt')}* "
+            )
+        if block.name == "question" and part:
+            return f"*{' · '.join(part_facts(part))}*\n\n"
+        if part and part.answer:
+            answer = f"${formula_latex(part.formula)}$" if part.formula else part.answer
+            return f"**Answer:** {self.text(block.answer_nodes) or answer}\n\n"
+        title = self.text(block.title_nodes) or block.name.capitalize()
+        return "" if block.name == "setting" else f"**{title}**\n\n"
+
+    def run_until(self, name: str | None) -> None:
+        """The snippet's cells keep their order, so those before this one come first."""
+        while self.waiting and (name is None or any(cell.name == name for cell in self.waiting)):
+            self.cells.code(self.waiting.pop(0).code)
+
+
+def solution_notebook(page: Page, source: str, addresses: Addresses) -> bytes:
+    cells = Cells()
+    cells.write(f"# {page.title}: solutions\n\n{_credit(page, source)}")
+    cells.install({name for node in page.snippet.statements for name in modules_imported(node)})
+    writer = _Writer(cells, page, addresses, runs_cells=True)
+    writer.write(page.nodes)
+    if writer.waiting:
+        cells.write("\n\n## The rest of the script")
+    writer.run_until(None)
+    return cells.as_json()
+
+
+def practice_notebook(
+    title: str, problems: list[tuple[Evidence, str]], addresses: Addresses, code_only: bool = False
+) -> bytes:
+    """`problems` pairs each page's evidence with the link to its original."""
+    cells = Cells()
+    checked = {
+        part.label: _checked(evidence, part)
+        for evidence, _ in problems
+        for part in evidence.page.parts
+        if part.exercise
+    }
+    cells.write(f"# {title}\n\n{_HOW if checked else ''}\n\n")
+    if checked:
+        codes = [part[key] for part in checked.values() for key in ("setup", "checker")]
+        cells.install(modules_imported(parse("\n".join(codes))))
+        tools = _tools() + f"\n\nPARTS.update({checked!r})\n"
+        # In a module of its own, no name of the reader's can disturb the judge.
+        loader = (
+            f"import types\n\ncontest = types.ModuleType('contest')\nexec({tools!r}, vars(contest))"
+        )
+        heading = "# @title Run this once: it loads the checks"
+        cells.code(f"{heading}\n{loader}", cellView="form", jupyter={"source_hidden": True})
+    for evidence, source in problems:
+        page = evidence.page
+        if code_only:
+            cells.write(f"\n\n# Problem {page.number}: {page.title}\n\n")
+        cells.write(_credit(page, source))
+        _write_statement(_Writer(cells, page, addresses, runs_cells=False), code_only)
+    if checked:
+        cells.write(
+            "\n\n## Results\n\nIf you are sitting the paper, paste this cell's output there."
+        )
+        cells.code("contest.results()")
+    return cells.as_json()
+
+
+def _checked(evidence: Evidence, part: Part) -> dict[str, Any]:
+    exercise = part.exercise
+    assert exercise
+    return {
+        "key": f"{evidence.page.id}#{part.label}",
+        "names": exercise.names,
+        "bans": exercise.bans,
+        "setup": exercise.preamble,
+        "checker": exercise.checker.code,
+        "ladder": evidence.result(part, "ladder").get("value", {}),
+    }
+
+
+def _write_statement(writer: _Writer, code_only: bool) -> None:
+    cells, given = writer.cells, set[str]()
+    for node in writer.page.nodes:
+        if isinstance(node, Block) and node.name == "setting":
+            writer.write([node])
+        part = (
+            writer.parts.get(node) if isinstance(node, Block) and node.name == "question" else None
+        )
+        if not part or (code_only and not part.exercise):
+            continue
+        writer.write([part.heading, part.question])
+        if exercise := part.exercise:
+            skipped = given | earlier_solutions(writer.page, exercise).keys()
+            new = [cell.code for cell in exercise.given if cell.name not in skipped]
+            given |= {cell.name for cell in exercise.given}
+            cells.code("\n\n".join([exercise.preamble, *new]).strip())
+            cells.code(exercise.starter, tags=["starter"])
+            cells.code(f"contest.check({part.label!r}, globals())")
+        elif part.kind == "code":
+            cells.code("# Your code")
+        else:
+            cells.end_text()
+            cells.write("*Your answer: double-click here, and write it in Markdown.*")
+            cells.end_text()

@@ -1,0 +1,70 @@
+"""What the reader's tools need to know about each part. `types.d.ts` describes it for them."""
+
+import json
+from typing import Any
+
+from editorial.publish.evidence import Evidence
+from editorial.read.exercise import Exercise
+from editorial.read.numbers import Number, Written
+from editorial.read.page import Page
+from editorial.read.parts import Part
+
+
+def practice_json(page: Page, evidence: Evidence) -> str:
+    parts = {part.label: _part(page, part, evidence) for part in page.parts if part.solutions}
+    # With no `<` in it, nothing in the data can close the script element that holds it.
+    return json.dumps({"id": page.id, "parts": parts}).replace("<", "\\u003c")
+
+
+def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
+    data: dict[str, Any] = {"mode": "self", "points": part.points, "graded": part.graded}
+    if part.options:
+        data |= {"mode": "choice", "answer": part.answer}
+    elif part.written is not None and part.kind == "number":
+        precision = part.precision
+        data |= {
+            "mode": "number",
+            "answer": evidence.result(part, "value").get("value", _plain(part.written)),
+            "absolute": precision.absolute,
+            "relative": precision.relative,
+        }
+    elif samples := evidence.result(part, "formula").get("samples"):
+        data |= {
+            "mode": "formula",
+            "variables": [v.name for v in part.variables],
+            "samples": samples,
+        }
+    elif (exercise := part.exercise) and exercise.runs_in_browser and not exercise.is_scored:
+        data |= {"mode": "code", **_exercise(page, exercise)}
+    elif exercise:
+        data["mode"] = "notebook"
+    return data
+
+
+def _plain(written: Written) -> Any:
+    if isinstance(written, list):
+        return [_plain(item) for item in written]
+    return float(written.value) if isinstance(written, Number) else written
+
+
+def earlier_solutions(page: Page, exercise: Exercise) -> dict[str, str]:
+    """The given cells that solve other parts, and those parts' labels. They must not be shown."""
+    solved = {p.exercise.solution.name: p.label for p in page.parts if p.exercise}
+    return {cell.name: solved[cell.name] for cell in exercise.given if cell.name in solved}
+
+
+def _exercise(page: Page, exercise: Exercise) -> dict[str, Any]:
+    hidden = earlier_solutions(page, exercise)
+    given = [
+        f"# Our solution to Part {hidden[cell.name]} is loaded."
+        if cell.name in hidden
+        else cell.code
+        for cell in exercise.given
+    ]
+    return {
+        "starter": exercise.starter,
+        "given": "\n\n".join(filter(None, [exercise.preamble, *given])),
+        "setup": exercise.setup,
+        "checker": exercise.checker.code,
+        "bans": exercise.bans,
+    }

@@ -1,0 +1,49 @@
+"""Finished HTML is kept out of Markdown's way: a placeholder stands in until Markdown has run."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from markdown import Markdown
+
+_SLOT = re.compile("\ue000([0-9]+)\ue001|(?:<p>)?\ue002([0-9]+)\ue003(?:</p>)?")
+_LIST_ITEM = r" {0,3}(?:[-*+]|[0-9]+\.) "
+# GitHub starts a list straight after a line of prose; Python-Markdown wants a gap.
+_LIST_AFTER_PROSE = re.compile(rf"(?m)^(?!{_LIST_ITEM}|\s)(.+:)\n(?={_LIST_ITEM})")
+_EXTENSIONS = ("tables", "sane_lists", "smarty", "pymdownx.saneheaders", "pymdownx.magiclink")
+
+
+def converter(extensions: Sequence[Any] = (), settings: dict[str, Any] | None = None) -> Markdown:
+    markdown = Markdown(extensions=[*_EXTENSIONS, *extensions], extension_configs=settings or {})
+    # HTML typed on a page stays text.
+    markdown.preprocessors.deregister("html_block")
+    markdown.inlinePatterns.deregister("html")
+    return markdown
+
+
+class Slots:
+    def __init__(self, markdown: Markdown) -> None:
+        self._markdown = markdown
+        self._html: list[str] = []
+
+    def inline(self, html: str) -> str:
+        self._html.append(html)
+        return f"\ue000{len(self._html) - 1}\ue001"
+
+    def bare(self, html: str) -> str:
+        """A placeholder that takes away the paragraph tag beside it."""
+        self._html.append(html)
+        return f"\ue002{len(self._html) - 1}\ue003"
+
+    def block(self, html: str, prefix: str = "") -> str:
+        return f"\n\n{prefix}{self.bare(html)}\n\n"
+
+    def line(self, opening: str, markdown: str, closing: str) -> str:
+        """One line of Markdown between two tags, with no paragraph around it."""
+        return f"\n\n{self.bare(opening)}{' '.join(markdown.split())}{self.bare(closing)}\n\n"
+
+    def convert(self, markdown: str) -> str:
+        html = self._markdown.reset().convert(_LIST_AFTER_PROSE.sub("\\1\n\n", markdown))
+        html = html.replace("<table>", '<div class="scrolls"><table class="plain">')
+        html = html.replace("</table>", "</table></div>")
+        return _SLOT.sub(lambda match: self._html[int(match[1] or match[2])], html)
