@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from editorial.commands import UsageError
 from editorial.project import NoProject, Project
@@ -44,7 +45,40 @@ def _parser() -> argparse.ArgumentParser:
     mode.add_argument("--update", action="store_true", help="rewrite stale numbers and outputs")
     mode.add_argument("--verify", action="store_true", help="run afresh; fail on a stale record")
     mode.add_argument("--reseed", type=_count, default=0, metavar="N", help="try N other seeds")
+
+    new = commands.add_parser("new", help="start a problem as a working draft")
+    new.add_argument("name", help="such as usaaio/2027/round-1/1-some-title")
+    init = commands.add_parser("init", help="start a site of your own")
+    init.add_argument("folder", type=Path)
+    commands.add_parser("runtime", help="fetch the browser's Python and editor, to host them")
+    offline = commands.add_parser("offline", help="make a zip of the site that reads from disk")
+    offline.add_argument("file", nargs="?", type=Path, default=Path("editorials.zip"))
     return parser
+
+
+def _run(command: str, options: dict[str, Any], folder: Path) -> int:
+    """Each command imports only what it needs: an unchanged build should feel instant."""
+    match command:
+        case "init":
+            from editorial.commands.new import init
+
+            return init(**options)
+        case "new":
+            from editorial.commands.new import new
+
+            return new(Project.around(folder), **options)
+        case "runtime":
+            from editorial.commands.runtime import fetch_runtime
+
+            return fetch_runtime(Project.around(folder))
+        case "offline":
+            from editorial.commands.offline import offline
+
+            return offline(Project.around(folder), **options)
+        case _:
+            from editorial.commands.build import Options, build
+
+            return build(Project.around(folder), Options(**options))
 
 
 def main(arguments: Sequence[str] | None = None, folder: Path | None = None) -> int:
@@ -53,12 +87,7 @@ def main(arguments: Sequence[str] | None = None, folder: Path | None = None) -> 
         sys.stdout.reconfigure(errors="backslashreplace")
     options = vars(_parser().parse_args(arguments))
     try:
-        # Each command imports only what it needs: an unchanged build should feel instant.
-        match options.pop("command"):
-            case _:
-                from editorial.commands.build import Options, build
-
-                return build(Project.around(folder or Path()), Options(**options))
+        return _run(options.pop("command"), options, folder or Path())
     except (UsageError, NoProject) as error:
         print(f"editorial: {error}", file=sys.stderr)
         return 2

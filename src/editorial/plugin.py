@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemBytecodeCache
-from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -33,13 +32,10 @@ _OUR_OWN = ("toc", "tables", "fenced_code")
 _SPARE_WORKERS = 2  # in the preview, so that slow snippets cannot hold up a quick one
 
 
-class Settings(Config):
-    offline = config_options.Type(bool, default=False)
-
-
-class EditorialPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
+class EditorialPlugin(BasePlugin[Config]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self._is_preview = False
+        self._is_offline = "EDITORIAL_OFFLINE" in os.environ
         self._pipeline: Pipeline | None = None
         self._server: LiveReloadServer | None = None
         self._settings: object = None
@@ -72,6 +68,8 @@ class EditorialPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
             self._frame, self._laid_out = frame, {}
 
     def _prepare_publisher(self, config: MkDocsConfig) -> None:
+        if self._is_offline:
+            config.use_directory_urls = False
         addresses = Addresses(
             config.use_directory_urls, config.site_url or "", config.repo_url or ""
         )
@@ -79,11 +77,11 @@ class EditorialPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         if settings != self._settings:
             extensions = [name for name in config.markdown_extensions if name not in _OUR_OWN]
             markdown = slots.converter(extensions, config.mdx_configs)
-            has_tools = not self.config.offline
+            has_tools = not self._is_offline
             self._publisher = Publisher(markdown, addresses, config.site_name, has_tools)
             self._settings = settings
         config.markdown_extensions = []  # MkDocs is given no Markdown to convert
-        config.extra["offline"] = self.config.offline
+        config.extra["offline"] = self._is_offline
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         assert self._pipeline
@@ -136,7 +134,7 @@ class EditorialPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         files = self._publisher.files(self._site)
-        assets.write(Path(config.site_dir), files, self._project, self.config.offline)
+        assets.write(Path(config.site_dir), files, self._project, self._is_offline)
         self._watch_inputs()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:

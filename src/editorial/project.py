@@ -65,7 +65,8 @@ def _stem(page: str) -> str:
 
 
 def snippet_path(page: str) -> str:
-    return f"snippets/{_stem(page)}.py"
+    """For a notebook this is no real file, but the script that its code cells amount to."""
+    return f"{page}.py" if page.endswith(".ipynb") else f"snippets/{_stem(page)}.py"
 
 
 def record_folder(page: str) -> str:

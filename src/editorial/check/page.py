@@ -36,11 +36,11 @@ def check_alone(page: Page, record: Record | None) -> Report:
 def check_among(report: Report, site: Site) -> None:
     check_links(report, site)
     check_bar(report, site)
-    report.findings = sorted(set(report.findings))
+    report.findings = sorted(set(map(report.page.locate, report.findings)))
 
 
 def check_results(report: Report, record: Record, steps: list[Step]) -> None:
-    report.findings += map(report.page.locate, record.failures)
+    report.findings += record.failures
     results = dict(zip(report.page.steps, record.results, strict=True))
     for step in steps:
         if (result := results[step]) is not None:
@@ -49,7 +49,9 @@ def check_results(report: Report, record: Record, steps: list[Step]) -> None:
 
 def _check_step(report: Report, step: Step, result: dict[str, Any]) -> None:
     subject = step.subject
-    if step.quote:
+    if step.kind == "output" and (notebook := report.page.notebook):
+        outputs.check_stored(report, step, notebook.code[step.cell].stored, result["output"])
+    elif step.quote:
         outputs.check_quote(report, step.quote, result["output"])
     elif step.example:
         outputs.check_example(report, step, result)
@@ -67,6 +69,7 @@ def check_reseeded(page: Page, record: Record) -> Report:
     """What must hold under any seed: statements, answers and numbers with a tolerance."""
     report = Report(page)
     check_results(report, record, [step for step in page.steps if _is_conclusion(step)])
+    report.findings = list(map(page.locate, report.findings))
     return report
 
 

@@ -99,7 +99,7 @@ def _wait(futures: list[Future[Record]]) -> None:
 
 
 def _annotation(finding: Finding) -> str:
-    """In the form that GitHub shows on the line. Escaping keeps a page's text from being a command."""
+    """The form that GitHub shows on the line, escaped so that no text becomes a command."""
     message = str.translate(finding.message, {37: "%25", 13: "%0D", 10: "%0A"})
     file = finding.path.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n:,"})
     return f"::error file={file},line={finding.line}::{message}"

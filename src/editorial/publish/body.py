@@ -153,8 +153,11 @@ class Body:
             file = asset(self.page, figure_file(block.title))
             address = self.prose.addresses.between(self.page.path, file)
             images = figure_images(svg, address, block.option("alt"))
-        code = self.prose.cell(figure_cell(self.page.snippet, block.title))
-        fold = f'<details class="fold fold-code"><summary>The code that draws this</summary>{code}</details>'
+        fold = ""
+        if not self.page.notebook:  # there, the cell stands just above
+            code = self.prose.cell(figure_cell(self.page.snippet, block.title))
+            summary = "<summary>The code that draws this</summary>"
+            fold = f'<details class="fold fold-code">{summary}{code}</details>'
         opening = self.slots.block(f"<figure>{images}<figcaption>")
         return opening + self._inside(block) + self.slots.block(f"</figcaption></figure>{fold}")
 

@@ -48,7 +48,7 @@ def _problem(site: Site, page: Page, addresses: Addresses) -> dict[str, Any]:
         "title": page.title,
         "url": addresses.of(page.path),
         "page": page.path,
-        "snippet": page.snippet.path if page.snippet.text else None,
+        "snippet": page.path if page.notebook else (page.snippet.text and page.snippet.path) or None,
         "paper": site.papers[page.folder].id,
         "number": page.number,
         "provenance": page.meta.provenance,

@@ -14,7 +14,7 @@ from editorial.run.libraries import distribution, third_party
 
 _IN_COLAB = {"numpy", "scipy", "sklearn", "pandas", "matplotlib", "seaborn", "sympy", "torch"}
 _IN_COLAB |= {"transformers", "PIL", "skimage", "mlxtend", "mpl_toolkits", "huggingface_hub"}
-_METADATA = {
+METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
 }
@@ -46,7 +46,7 @@ class Cells:
     def as_json(self) -> bytes:
         self.end_text()
         cells = [{"id": f"cell-{n}", **cell} for n, cell in enumerate(self._cells, 1)]
-        notebook = {"cells": cells, "metadata": _METADATA, "nbformat": 4, "nbformat_minor": 5}
+        notebook = {"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
         return json.dumps(notebook, ensure_ascii=False).encode()
 
 

@@ -16,18 +16,21 @@ _FORMATTER = HtmlFormatter(nowrap=True)
 _UNCOLOURED = re.compile(r'<span class="[npwo]">([^<]*)</span>')
 
 
+def without_plain_spans(html: str) -> str:
+    return _UNCOLOURED.sub(r"\1", html)
+
+
 def cell_anchor(name: str) -> str:
     return f"cell-{slug(name)}"
 
 
 @lru_cache(maxsize=20_000)
-def code_html(code: str, language: str = "python", anchor: str = "") -> str:
+def code_html(code: str, language: str = "python") -> str:
     try:
-        html = _UNCOLOURED.sub(r"\1", highlight(code, get_lexer_by_name(language), _FORMATTER))
+        html = without_plain_spans(highlight(code, get_lexer_by_name(language), _FORMATTER))
     except ClassNotFound:
         html = escape(code)
-    identity = f' id="{anchor}"' if anchor else ""
-    return f'<div class="highlight"{identity}><pre><code>{html.rstrip()}</code></pre></div>'
+    return f'<div class="highlight"><pre><code>{html.rstrip()}</code></pre></div>'
 
 
 def output_html(text: str) -> str:

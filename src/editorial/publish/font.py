@@ -30,7 +30,7 @@ def licence_file() -> Path:
 
 def font_file() -> Path:
     original = _inside("ziamath", "fonts/STIXTwoMath-Regular.ttf")
-    name = digest(f"{_RANGES} {original.stat().st_size}".encode())
+    name = digest(Path(__file__).read_bytes() + b"%d" % original.stat().st_size)
     cut = user_cache_path("editorial", ensure_exists=True) / f"maths-{name}.woff2"
     if not cut.exists():
         from fontTools import subset
@@ -40,6 +40,9 @@ def font_file() -> Path:
         font, subsetter = subset.load_font(original, options), subset.Subsetter(options)
         subsetter.populate(unicodes=subset.parse_unicodes(_RANGES))
         subsetter.subset(font)
+        # TeX applies this drop to boxes only. Browsers apply it to letters too, so that the
+        # subscript of a letter with a tail, such as beta, would sit too low.
+        font["MATH"].table.MathConstants.SubscriptBaselineDropMin.Value = 0
         subset.save_font(font, staged, options)
         staged.replace(cut)
     return cut

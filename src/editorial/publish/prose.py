@@ -6,6 +6,7 @@ from html import escape
 from editorial.publish.addresses import Addresses
 from editorial.publish.code import cell_anchor, code_html, output_html
 from editorial.publish.evidence import Evidence
+from editorial.publish.jupyter import rendered_cells
 from editorial.publish.maths import maths_html
 from editorial.publish.slots import Slots
 from editorial.read.links import is_external
@@ -31,6 +32,7 @@ class Prose:
         self.addresses = addresses
         self.slots = slots
         self.shown_cells: set[str] = set()
+        self._notebook_cells = rendered_cells(evidence)
 
     def text(self, nodes: list[Node]) -> str:
         return "".join(map(self.piece, nodes))
@@ -60,9 +62,11 @@ class Prose:
     def cell(self, name: str) -> str:
         if name not in self.page.snippet.named:
             return ""
-        anchor = "" if name in self.shown_cells else cell_anchor(name)
+        html = self._notebook_cells.get(name) or code_html(self.page.snippet.named[name].code)
+        if name in self.shown_cells:
+            return html
         self.shown_cells.add(name)
-        return code_html(self.page.snippet.named[name].code, anchor=anchor)
+        return html.replace("<div", f'<div id="{cell_anchor(name)}"', 1)
 
 
 def _fence(fence: Fence) -> str:

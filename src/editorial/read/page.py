@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from editorial import limits
 from editorial.findings import Finding, Refused
 from editorial.project import in_section, is_problem, snippet_path
 from editorial.read.blocks import read_blocks
@@ -16,6 +17,7 @@ from editorial.read.front_matter import (
     read_front_matter,
 )
 from editorial.read.nodes import Binding, Block, Embed, Heading, Node, walk
+from editorial.read.notebook import Notebook, read_notebook
 from editorial.read.parts import Part, read_parts
 from editorial.read.snippet import Snippet, read_snippet
 from editorial.read.source import Source
@@ -33,6 +35,7 @@ class Page:
     nodes: list[Node] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
     steps: list[Step] = field(default_factory=list)
+    notebook: Notebook | None = None
     is_readable: bool = True  # False when the page or its snippet was refused
 
     @property
@@ -72,8 +75,8 @@ class Page:
         return sum(part.points for part in self.parts)
 
     def locate(self, finding: Finding) -> Finding:
-        """A finding of the run, placed where the author will look for it."""
-        return finding
+        """A finding, placed where the author will look for it."""
+        return self.notebook.locate(finding) if self.notebook else finding
 
     @cached_property
     def all_nodes(self) -> list[Node]:
@@ -93,7 +96,13 @@ def unreadable(path: str, finding: Finding) -> Page:
 def read_page(path: str, text: str, snippet_text: str = "") -> Page:
     page = Page(Source(path, text), Snippet(snippet_path(path)))
     try:
-        if reserved := RESERVED.search(text):
+        if path.endswith(".ipynb"):
+            page.notebook = notebook = read_notebook(path, text)
+            page.source = Source(path, notebook.page_text, notebook.findings)
+            snippet_text = notebook.snippet_text
+        if len(page.source.text) > limits.PAGE_BYTES:
+            raise Refused(Finding(path, 1, "the text is over the limit of 1 MB"))
+        if reserved := RESERVED.search(page.source.text):
             message = f"the private-use character U+{ord(reserved[0]):X} cannot stand on a page"
             raise Refused(page.source.finding(reserved.start(), message))
         if page.is_problem:
@@ -101,7 +110,7 @@ def read_page(path: str, text: str, snippet_text: str = "") -> Page:
         else:
             _read_plain(page)
     except Refused as refusal:
-        return unreadable(path, refusal.finding)
+        return unreadable(path, page.locate(refusal.finding))
     return page
 
 
@@ -109,6 +118,9 @@ def _read_plain(page: Page) -> None:
     keys = PAPER_KEYS if in_section(page.path) else PLAIN_KEYS
     page.meta, start = read_front_matter(page.source, keys, required=())
     page.nodes = read_blocks(page.source, start)
+    if page.notebook:
+        message = "a notebook belongs in a paper's folder, such as docs/usaaio/2027/round-1/"
+        raise Refused(Finding(page.path, 1, message))
     for node in page.all_nodes:
         is_figure = isinstance(node, Block) and node.name == "figure"
         if is_figure or isinstance(node, Binding | Embed):

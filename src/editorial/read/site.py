@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from editorial import limits
 from editorial.findings import Refused
 from editorial.project import SECTIONS, Project, in_section, is_problem, snippet_path
 from editorial.read.front_matter import Meta
@@ -134,9 +135,10 @@ class Reader:
         documents = self.project.documents()
         before, self._parsed = self._parsed, {}
         pages = {}
-        for path in (path for path in documents if path.endswith(".md")):
+        for path in (path for path in documents if path.endswith((".md", ".ipynb"))):
             try:
-                texts = (path, read_text(self.project, path), self._snippet_text(path))
+                limit = limits.NOTEBOOK_BYTES if path.endswith(".ipynb") else limits.PAGE_BYTES
+                texts = (path, read_text(self.project, path, limit), self._snippet_text(path))
             except Refused as refusal:
                 pages[path] = unreadable(path, refusal.finding)
             else:

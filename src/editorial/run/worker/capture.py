@@ -1,18 +1,10 @@
 """What the code prints, taken at the file descriptor so that C code and children count too."""
 
 import os
-import re
 import sys
 from pathlib import Path
 
-_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]{6,}")
-_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-
-
-def as_shown(text: str) -> str:
-    """As a terminal would leave it, and without the addresses that differ in every run."""
-    lines = _COLOUR.sub("", text).replace("\r\n", "\n").split("\n")
-    return _ADDRESS.sub("0x...", "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines))
+from editorial.read.printed import as_shown
 
 
 class Capture:

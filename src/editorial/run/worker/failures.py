@@ -40,6 +40,8 @@ def _cause(error: BaseException, names: Iterable[str]) -> str:
         return "the code calls `input()`, but nobody is there to type"
     if isinstance(error, SyntaxError):
         return f"{type(error).__name__}: {error.msg}"
+    if _needs_contest_machine(error):
+        return "Colab's Drive and Kaggle's data are not here; see the manual's page on notebooks"
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
         from editorial.run.libraries import distribution
 
@@ -51,3 +53,11 @@ def _cause(error: BaseException, names: Iterable[str]) -> str:
         if error.name not in known:
             return text + suggestion(error.name, (name for name in known if name[0] != "_"))
     return text
+
+
+def _needs_contest_machine(error: BaseException) -> bool:
+    if isinstance(error, ModuleNotFoundError):
+        return error.name in ("google", "google.colab")
+    return isinstance(error, FileNotFoundError) and str(error.filename).startswith(
+        ("/kaggle/", "/content/")
+    )

@@ -15,6 +15,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NoReturn
 
+from editorial.read.printed import without_timings
 from editorial.read.snippet import Cell, modules_imported, names_defined, read_snippet
 from editorial.read.steps import END
 from editorial.run.worker import effects
@@ -33,6 +34,7 @@ class Worker:
         self.root = Path(self.job["root"])
         self.file = self.root / self.job["snippet"]
         self.snippet = read_snippet(self.job["snippet"], self.job["text"])
+        self.is_notebook = self.job["page"].endswith(".ipynb")
         self.trace = (folder / "trace").open("ab", buffering=0)
         self.capture = Capture(folder, self.root)
         self.figures = Figures([s["code"] for s in self.job["steps"] if s["kind"] == "figure"])
@@ -79,6 +81,8 @@ class Worker:
         sys.dont_write_bytecode = True
         self.module.__file__ = str(self.file)
         sys.modules["__main__"] = self.module
+        if self.is_notebook:
+            vars(self.module)["display"] = lambda *values: print(*map(repr, values), sep="\n")
         for name in modules_imported(ast.Module(self.snippet.statements, [])):
             if Path(f"{name}.py").exists():  # a helper hides a preloaded module of its name
                 sys.modules.pop(name, None)
@@ -112,14 +116,15 @@ class Worker:
         is_lazy = namespace.get("annotations") is __future__.annotations
         flags = __future__.annotations.compiler_flag if is_lazy else 0
         tree = ast.Module(cell.statements, [])
-        if self.file.suffix == ".ipynb" and not cell.code.endswith(";"):
+        if self.is_notebook and not cell.code.endswith(";"):
             tree = show_last(tree)
         exec(compile(tree, self.file, "exec", flags, dont_inherit=True), namespace)
         self.figures.cell = ""
-        if self.file.suffix == ".ipynb":
-            self.figures.show()
         self.steps.follow(namespace)
-        return self.capture.take()
+        if not self.is_notebook:
+            return self.capture.take()
+        self.figures.show()
+        return without_timings(self.capture.take())
 
     def _run_steps(self, cell: str, printed: str, later: list[Cell]) -> None:
         steps = [self.job["steps"][index] for index in self.waiting[cell]]

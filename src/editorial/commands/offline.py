@@ -1,0 +1,24 @@
+"""`editorial offline`: the site as a zip that reads from disk."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from editorial.project import Project
+
+
+def offline(project: Project, file: Path) -> int:
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Path(scratch, file.stem)
+        command = [sys.executable, "-m", "mkdocs", "build", "--quiet", "--site-dir", str(site)]
+        environment = os.environ | {"EDITORIAL_OFFLINE": "1", "NO_MKDOCS_2_WARNING": "1"}
+        if subprocess.run(command, cwd=project.root, env=environment).returncode:
+            return 1
+        made = shutil.make_archive(str(site), "zip", scratch, site.name)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(made, file)
+    print(f"wrote {file}; unpack it and open index.html")
+    return 0
