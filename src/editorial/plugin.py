@@ -113,7 +113,7 @@ class EditorialPlugin(BasePlugin[Config]):  # type: ignore[no-untyped-call]
             page.meta["template"] = "unchanged.html"
         else:
             self._laid_out[path] = output, ""
-        page.meta |= _meta(output)
+        page.meta.update(_meta(output))
         page.toc = TableOfContents([AnchorLink(escape(t), a, 2) for a, t in output.contents])
         return output.html
 
@@ -160,10 +160,8 @@ class EditorialPlugin(BasePlugin[Config]):  # type: ignore[no-untyped-call]
 
     def _watch_inputs(self) -> None:
         if self._server and self._pipeline:
-            tops = {"snippets", *(path.split("/")[0] for path in self._pipeline.inputs())} - {
-                "docs"
-            }
-            for path in {self._project.root / top for top in tops} - self._watched:
+            tops = {"snippets", *(path.split("/")[0] for path in self._pipeline.inputs())}
+            for path in {self._project.root / top for top in tops - {"docs"}} - self._watched:
                 if path.exists():
                     self._watched.add(path)
                     self._server.watch(str(path))

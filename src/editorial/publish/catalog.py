@@ -43,12 +43,13 @@ def _paper(paper: Paper, addresses: Addresses) -> dict[str, Any]:
 
 def _problem(site: Site, page: Page, addresses: Addresses) -> dict[str, Any]:
     kinds = ("practice", "solution")
+    script = page.snippet.path if page.snippet.text else None
     return {
         "id": page.id,
         "title": page.title,
         "url": addresses.of(page.path),
         "page": page.path,
-        "snippet": page.path if page.notebook else (page.snippet.text and page.snippet.path) or None,
+        "snippet": page.path if page.notebook else script,
         "paper": site.papers[page.folder].id,
         "number": page.number,
         "provenance": page.meta.provenance,

@@ -76,7 +76,8 @@ def serve(scratch: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     if sys.platform != "win32":
-        os.register_at_fork(after_in_child=lambda: (requests.close(), replies.close()))
+        os.register_at_fork(after_in_child=requests.close)
+        os.register_at_fork(after_in_child=replies.close)
     running: dict[int, subprocess.Popen[bytes] | None] = {}
     try:
         for line in requests:

@@ -45,7 +45,7 @@ left.legend()
 b0, b1 = np.meshgrid(np.linspace(-1.5, 2.5, 60), np.linspace(0, 4, 60))
 heights = np.sum((np.stack([b0, b1], axis=-1) @ X3.T - y3) ** 2, axis=-1)
 rings = right.contour(b0, b1, heights, [2, 4, 9, 18, 40], colors="gray", linewidths=1)
-right.clabel(rings, fontsize=9)
+right.clabel(rings, fontsize=9, manual=[(1, 1.2), (2, 2.5), (2, 3.2), (-1, 0.7)])
 tip = guess - numeric_gradient(X3, y3, guess) / 24
 right.annotate("", tip, guess, arrowprops={"arrowstyle": "-|>", "color": "C1", "lw": 2})
 right.plot(*guess, "o", color="C0")
@@ -238,7 +238,7 @@ for ax, (name, feature) in zip(axes, versions.items(), strict=True):
     ax.plot(*path.T, ".-", color="C1", linewidth=1)
     ax.plot(*least_squares(X, line), "k*", markersize=10)
     ax.set(xlabel=r"intercept $\beta_0$", ylabel=r"slope $\beta_1$", aspect="equal")
-    ax.set_title(f"{name}: condition number {np.linalg.cond(X.T @ X):.0f}")
+    ax.set_title(f"{name}\ncondition number {np.linalg.cond(X.T @ X):.0f}")
 plt.show()
 
 
@@ -416,6 +416,12 @@ def split(seed: int) -> tuple[pd.DataFrame, np.ndarray, pd.DataFrame, np.ndarray
     return houses.iloc[train], log_price[train], houses.iloc[test], log_price[test]
 
 
+# %% baseline
+def predict(train: pd.DataFrame, y: np.ndarray, test: pd.DataFrame) -> np.ndarray:
+    """Learn from `train` and its log prices y. Return the log prices of `test`."""
+    return np.full(len(test), y.mean())
+
+
 # %% score_prices
 from collections.abc import Callable
 
@@ -442,15 +448,22 @@ def log_areas(table: pd.DataFrame) -> pd.DataFrame:
 
 def prepare(train: pd.DataFrame, new: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Return X for both tables. Everything is learned from `train` alone."""
-    train = pd.get_dummies(train, dtype=float)
-    train = train.loc[:, train.std() > 0]
-    new = pd.get_dummies(new, dtype=float).reindex(columns=train.columns, fill_value=0)
-    F, F_new = train.to_numpy(float), new.to_numpy(float)
+    train = pd.get_dummies(train)
+    new = pd.get_dummies(new).reindex(columns=train.columns, fill_value=0)
+    return standardise(train.to_numpy(float), new.to_numpy(float))
+
+
+def standardise(F: np.ndarray, F_new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Scale both by F, drop the columns that are constant in F, and add the ones."""
     mean, spread = np.nanmean(F, axis=0), np.nanstd(F, axis=0)
-    # After standardising, 0 is the training mean: a fair value for a gap.
-    Z = np.nan_to_num((F - mean) / spread)
-    Z_new = np.nan_to_num((F_new - mean) / spread)
-    return np.insert(Z, 0, 1, axis=1), np.insert(Z_new, 0, 1, axis=1)
+    keep = spread > 0
+
+    def scale(A: np.ndarray) -> np.ndarray:
+        Z = (A[:, keep] - mean[keep]) / spread[keep]
+        Z[np.isnan(Z)] = 0  # 0 is now the training mean: a fair value for a gap
+        return np.column_stack([np.ones(len(Z)), Z])
+
+    return scale(F), scale(F_new)
 
 
 # %% cross_validate
@@ -461,14 +474,22 @@ def rmse(guess: np.ndarray, y: np.ndarray) -> float:
     return np.sqrt(np.mean((guess - y) ** 2))
 
 
+def ridge_sweep(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Return `ridge` for each lambda, one per row. X.T @ X is computed only once."""
+    A, b, D = X.T @ X, X.T @ y, np.diag(np.arange(X.shape[1]) > 0)
+    return np.array([np.linalg.solve(A + lam * D, b) for lam in LAMBDAS])
+
+
 def fold_errors(table: pd.DataFrame, y: np.ndarray) -> np.ndarray:
     """Return the validation RMSE, one row per fold and one column per lambda."""
     fold = np.arange(len(y)) % 5  # the rows are already shuffled
+    # A value seen only in the held fold is a constant column, and gets dropped.
+    F = pd.get_dummies(table).to_numpy(float)
     errors = []
     for k in range(5):
         fit, held = fold != k, fold == k
-        X, X_held = prepare(table[fit], table[held])
-        guesses = [X_held @ ridge(X, y[fit], lam) for lam in LAMBDAS]
+        X, X_held = standardise(F[fit], F[held])
+        guesses = ridge_sweep(X, y[fit]) @ X_held.T
         errors.append([rmse(guess, y[held]) for guess in guesses])
     return np.array(errors)
 
@@ -526,12 +547,13 @@ RUNGS = {
     "categories": plain_fit(log_areas),
     "ridge": predict,
 }
-splits = [split(SEED + i) for i in range(8)]
+splits = [split(0)] + [split(SEED + i) for i in range(1, 8)]
 scores = pd.DataFrame(
     {name: rmse(model(a, y_a, b), y_b) for name, model in RUNGS.items()}
     for a, y_a, b, y_b in splits
 )
 gains = -scores.diff(axis=1)  # each rung against the one before, split by split
+ladder = scores.iloc[0].sort_values(ascending=False).to_dict()  # on split(0)
 
 # %% ladder_plot
 shown = scores.loc[:, "all numbers":]
@@ -547,7 +569,13 @@ plt.show()
 house_rate = 1 / curvatures(X_fit)[-1]
 level = y_fit.mean()  # subtracting it starts the descent at the baseline
 stops = [2**k for k in range(13)]
-path = [gradient_descent(X_fit, y_fit - level, house_rate, t)[0] for t in stops]
+# The steps of `gradient_descent`, with the two large products taken out of the loop.
+H, pull = 2 / len(X_fit) * X_fit.T @ X_fit, 2 / len(X_fit) * X_fit.T @ (y_fit - level)
+beta, path = np.zeros(len(H)), []
+for step in range(1, stops[-1] + 1):
+    beta = beta - house_rate * (H @ beta - pull)
+    if step in stops:
+        path.append(beta)
 fit_curve = np.array([rmse(level + X_fit @ beta, y_fit) for beta in path])
 held_curve = np.array([rmse(level + X_held @ beta, y_held) for beta in path])
 fig, ax = plt.subplots()
@@ -560,11 +588,12 @@ plt.show()
 # %% bias_variance
 SAMPLE = 300
 rng = np.random.default_rng(SEED)
+numbers = pd.get_dummies(train).to_numpy(float)
 guesses = []
 for _ in range(20):
     rows = rng.choice(np.flatnonzero(~held), SAMPLE, replace=False)
-    X, X_new = prepare(train.iloc[rows], train[held])
-    guesses.append([X_new @ ridge(X, y_train[rows], lam) for lam in LAMBDAS])
+    X, X_new = standardise(numbers[rows], numbers[held])
+    guesses.append(ridge_sweep(X, y_train[rows]) @ X_new.T)
 guesses = np.array(guesses)  # shape (sample, lambda, house)
 
 variance = guesses.var(axis=0).mean(axis=1)

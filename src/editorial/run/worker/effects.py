@@ -75,7 +75,7 @@ def _may_change_something(step: dict[str, Any]) -> bool:
     except SyntaxError:
         return False
     if step["kind"] != "value":
-        return step["kind"] != "output"
+        return bool(step["kind"] != "output")
     functions = [node.func for node in nodes if isinstance(node, ast.Call)]
     return any(getattr(f, "id", getattr(f, "attr", "")) not in _HARMLESS for f in functions)
 
