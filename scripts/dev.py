@@ -54,8 +54,8 @@ def install_browser_tools() -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("This needs Python 3.11 or later.")
+    if sys.version_info < (3, 11, 5):
+        sys.exit("This needs Python 3.11.5 or later.")
     command, options = sys.argv[1:2], sys.argv[2:]
     if command == ["serve"]:
         install_python_packages("requirements.txt")

@@ -43,6 +43,7 @@ class Project:
         for folder, folders, names in os.walk(self.root / "docs"):
             folders[:] = [name for name in folders if not name.startswith(".")]
             prefix = self.relative(Path(folder))
+            names += (name for name in folders if os.path.islink(f"{folder}/{name}"))
             found += (f"{prefix}/{name}" for name in names if not name.startswith("."))
         return sorted(found)
 

@@ -6,9 +6,19 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 from editorial.read.links import is_external, resolve
+from editorial.read.nodes import Address
 from editorial.read.page import Page
 
 PAGE_SUFFIXES = (".md", ".ipynb")
+_SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
+
+
+def readdressed(link: Address, address: str) -> str:
+    """The link's Markdown, leading to `address`."""
+    if is_external(address) and not _SAFE_ADDRESS.match(address):
+        address = "#"
+    head, mark, tail = link.text.partition("]")
+    return head + mark + tail.replace(link.target, address, 1)
 
 
 def asset(page: Page, name: str) -> str:

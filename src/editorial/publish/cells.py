@@ -4,8 +4,7 @@ import json
 import re
 from typing import Any
 
-from editorial.publish.addresses import Addresses
-from editorial.publish.prose import readdressed
+from editorial.publish.addresses import Addresses, readdressed
 from editorial.read.latex import plain_latex
 from editorial.read.links import is_external
 from editorial.read.nodes import Address, Claim, Embed, Fence, Maths, Node, Text, Verbatim

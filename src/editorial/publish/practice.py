@@ -21,10 +21,12 @@ def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
     if part.options:
         data |= {"mode": "choice", "answer": part.answer}
     elif part.written is not None and part.kind == "number":
-        precision = part.precision
+        precision, answer = part.precision, _plain(part.written)
+        if precision.absolute or precision.relative:  # then the written answer is rounded
+            answer = evidence.result(part, "value").get("value", answer)
         data |= {
             "mode": "number",
-            "answer": evidence.result(part, "value").get("value", _plain(part.written)),
+            "answer": answer,
             "absolute": precision.absolute,
             "relative": precision.relative,
         }

@@ -3,26 +3,16 @@
 import re
 from html import escape
 
-from editorial.publish.addresses import Addresses
+from editorial.publish.addresses import Addresses, readdressed
 from editorial.publish.code import cell_anchor, code_html, output_html
 from editorial.publish.evidence import Evidence
 from editorial.publish.jupyter import rendered_cells
 from editorial.publish.maths import maths_html
 from editorial.publish.slots import Slots
-from editorial.read.links import is_external
 from editorial.read.nodes import Address, Claim, Embed, Fence, Maths, Node, Text, Verbatim
 from editorial.read.page import Page
 
 _HARMLESS_TAG = re.compile(r"</?(?:b|br|em|i|kbd|strong|sub|sup|u) ?/?>", re.IGNORECASE)
-_SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
-
-
-def readdressed(link: Address, address: str) -> str:
-    """The link's Markdown, leading to `address`."""
-    if is_external(address) and not _SAFE_ADDRESS.match(address):
-        address = "#"
-    head, mark, tail = link.text.partition("]")
-    return head + mark + tail.replace(link.target, address, 1)
 
 
 class Prose:

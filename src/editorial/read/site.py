@@ -10,7 +10,7 @@ from editorial.project import SECTIONS, Project, in_section, is_problem, snippet
 from editorial.read.front_matter import Meta
 from editorial.read.page import Page, read_page, unreadable
 from editorial.read.parts import Part
-from editorial.read.source import read_text
+from editorial.read.source import own_file, read_text
 
 
 @dataclass(eq=False)
@@ -135,8 +135,11 @@ class Reader:
         documents = self.project.documents()
         before, self._parsed = self._parsed, {}
         pages = {}
-        for path in (path for path in documents if path.endswith((".md", ".ipynb"))):
+        for path in documents:
             try:
+                if not path.endswith((".md", ".ipynb")):
+                    own_file(self.project, path)
+                    continue
                 limit = limits.NOTEBOOK_BYTES if path.endswith(".ipynb") else limits.PAGE_BYTES
                 texts = (path, read_text(self.project, path, limit), self._snippet_text(path))
             except Refused as refusal:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from editorial import limits
 from editorial.findings import Finding, Refused
@@ -33,11 +34,19 @@ class Source:
         self.findings.append(self.finding(offset, message))
 
 
-def read_text(project: Project, path: str, limit: int = limits.PAGE_BYTES) -> str:
-    """The text with no BOM and with `\\n` line ends."""
+def own_file(project: Project, path: str) -> Path:
+    """MkDocs follows a link, and would publish whatever it leads to."""
     file = project.root / path
     if not file.resolve().is_relative_to(project.root):
         raise Refused(Finding(path, 1, "this is a link to a file outside the project"))
+    if file.is_dir():
+        raise Refused(Finding(path, 1, "this is a link to a folder; move the folder here"))
+    return file
+
+
+def read_text(project: Project, path: str, limit: int = limits.PAGE_BYTES) -> str:
+    """The text with no BOM and with `\\n` line ends."""
+    file = own_file(project, path)
     try:
         if file.stat().st_size > limit:
             raise Refused(

@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import settings
+from sandbox import ROOT, Sandbox, mkdocs
+
+from editorial.project import Project
+from editorial.read.site import Reader
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch):
+    for name in ("GITHUB_ACTIONS", "SITE_URL", "REPO_URL"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def box(tmp_path):
+    return Sandbox(tmp_path.resolve() / "project")
+
+
+@pytest.fixture(scope="session")
+def real_site():
+    return Reader(Project(ROOT)).read().published()
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The real site, under a sub-path."""
+    folder = tmp_path_factory.mktemp("www") / "club"
+    result = mkdocs(
+        ROOT,
+        *("build", "--strict", "--site-dir", str(folder)),
+        SITE_URL="https://example.org/club/",
+        REPO_URL="https://github.com/example/example",
+    )
+    assert result.status == 0, result.err
+    return folder

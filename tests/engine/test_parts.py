@@ -1,0 +1,159 @@
+"""The contract of each kind of part."""
+
+import pytest
+from sandbox import FRONT, PAGE, SNIPPET
+
+from editorial.judge import broken_bans, judge
+
+TEXT = """\
+## 1.1 Choice
+
+/// question
+    points: 1
+Which is even?
+
+- A. One.
+- B. Two.
+///
+
+/// solution
+    answer: B
+    check: {"A": one % 2 == 0, "B": 2 * one % 2 == 0}
+/// wrong
+- A. It leaves a remainder.
+///
+///
+
+## 1.2 Number
+
+/// question
+    points: 1
+A third?
+///
+
+/// solution
+    answer: 0.333
+    check: one / 3
+    precision: 3 decimals
+///
+
+## 1.3 Formula
+
+/// question
+    points: 1
+The slope of the square?
+///
+
+/// solution
+    answer: 2 * x
+    variables: x in [-3, 3]
+    check: ((x + 1) ** 2 - (x - 1) ** 2) / 2
+///
+
+## 1.4 Code
+
+/// question
+    points: 1
+    bans: [loops]
+Write `double`.
+///
+
+/// solution
+    code: double
+    checker: check_double
+/// mistake | Squaring
+    replace: x + x
+    with: x * x
+///
+///
+
+## 1.5 Proof
+
+/// question
+    points: 3
+Prove it.
+///
+
+/// solution
+/// checklist
+- (1) The idea.
+- (2) The rest.
+///
+///
+"""
+CODE = """\
+one = 1
+# %% double
+def double(x):
+    return x + x
+# %% check_double
+def check_double(double):
+    assert double(3) == 6
+"""
+
+
+@pytest.fixture
+def paper(box):
+    box.write(PAGE, FRONT + TEXT)
+    box.write(SNIPPET, CODE)
+    return box
+
+
+def test_every_kind_passes(paper):
+    paper.passes()
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        (PAGE, '"A": one % 2 == 0', '"A": one == 1', "the code finds A and B"),
+        (PAGE, "answer: B", "answer: F", "is not an option"),
+        (PAGE, "- A. It leaves", "- B. It leaves", "the wrong options are A"),
+        (PAGE, "answer: 0.333", "answer: 0.334", "the answer is 0.334"),
+        (PAGE, "answer: 0.333", "answer: 0.3", "by more than the precision"),
+        (PAGE, "    check: one / 3\n", "", "needs `check`"),
+        (PAGE, "answer: 2 * x", "answer: 2 * abs(x)", "the answer gives"),
+        (PAGE, "- (2) The", "- (1) The", "adds up to 2 points"),
+        (PAGE, "with: x * x", "with: 2 * x", "accepts this wrong solution"),
+        (PAGE, "with: x * x", "with: y", "does not run, so it tests nothing"),
+        (SNIPPET, "assert double(3) == 6", "double(3)", "accepts the blank starter"),
+        (SNIPPET, "== 6", "== 7", "own solution does not pass"),
+        (SNIPPET, "x + x", "sum(x + x for _ in [0])", "bans `loops`"),
+        (SNIPPET, "x + x", "x + x * one", "list the cells that it needs in `given`"),
+    ],
+)
+def test_a_broken_contract_is_a_finding(paper, file, old, new, message):
+    paper.edit(file, old, new)
+    assert message in paper.build().out
+
+
+@pytest.mark.parametrize(
+    ("ban", "code"),
+    [
+        ("loops", "[x for x in y]"),
+        ("loops", "while x: pass"),
+        ("loops", "np.vectorize(f)(x)"),
+        ("@", "a @= b"),
+        (".T", "a.T"),
+        ("np.linalg", "np.linalg.inv(a)"),
+        ("np.linalg", "from numpy.linalg import inv"),
+        ("np.linalg", "import numpy as n\nn.linalg.inv(a)"),
+        ("np.linalg", "from numpy import linalg as la"),
+        ("imports", "import math"),
+    ],
+)
+def test_a_ban_is_seen_in_any_spelling(ban, code):
+    assert broken_bans(code, "import numpy as np", [ban])
+
+
+def test_a_ban_ignores_comments_strings_and_decorators():
+    code = "import numpy as np\n@staticmethod\ndef f(): return 'for a @ np.linalg'  # while"
+    assert not broken_bans(code, "import numpy as np", ["loops", "@", "np.linalg", "imports"])
+
+
+def test_a_failure_shows_the_input():
+    checker = "def check(f):\n    assert f(3) == 6, f'expected 6, got {f(3)}'"
+    verdict = judge("def f(x): return x * x", "", checker, [])
+    assert verdict.status == "wrong"
+    assert "x = 3" in verdict.message
+    assert "expected 6, got 9" in verdict.message
