@@ -13,6 +13,8 @@ from textwrap import dedent
 from urllib.error import URLError
 from urllib.request import urlopen
 
+import psutil
+
 from editorial.cli import main
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -159,3 +161,10 @@ def eventually(condition, seconds=60):
             return False
         time.sleep(0.02)
     return True
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

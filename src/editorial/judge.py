@@ -38,12 +38,16 @@ def judge(code: str, setup: str, checker: str, bans: Sequence[str]) -> Verdict:
 def run_checker(checker: str, namespace: dict[str, Any]) -> Verdict:
     """Call the checker's last function with the names that it asks for."""
     calls: list[tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]] = []
+    notes: list[str] = []
 
     def watched(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def call(*arguments: Any, **keywords: Any) -> Any:
-            calls[:] = [(function, arguments, keywords)]
-            return function(*arguments, **keywords)
+            calls[:], notes[:] = [(function, arguments, keywords)], []
+            result = function(*arguments, **keywords)
+            if result is None:
+                notes.append("It returned None. Is a `return` missing?\n\n")
+            return result
 
         return call
 
@@ -63,7 +67,8 @@ def run_checker(checker: str, namespace: dict[str, Any]) -> Verdict:
         return Verdict("passed", score=None if score is None else float(score))
     except Exception as error:
         verdict = _failure(error)
-        return verdict._replace(message="".join(_described(*c) for c in calls) + verdict.message)
+        context = "".join([*(_described(*call) for call in calls), *notes])
+        return verdict._replace(message=context + verdict.message)
 
 
 def _described(

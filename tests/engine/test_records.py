@@ -1,5 +1,10 @@
 """A record is never stale unnoticed, and never rerun for nothing."""
 
+import random
+import re
+import shutil
+import time
+
 import pytest
 from sandbox import FOLDER, PAGE, RECORD, SNIPPET, eventually
 
@@ -118,3 +123,31 @@ def test_two_builds_at_once_agree(box):
     builds = [box.start("editorial", "build", "--force") for _ in range(2)]
     assert [build.wait() for build in builds] == [0, 0]
     assert box.passes().runs == 0
+
+
+@pytest.mark.slow
+def test_a_build_killed_at_fifty_moments_damages_nothing(box):
+    names = [f"{number}-page" for number in range(1, 7)]
+    for name in names:
+        box.problem(f"[1]{{= x}}\n\n{FIGURE}", f"x = 1\n{PLOT}", name)
+    start = time.monotonic()
+    box.start("editorial", "build").wait()
+    duration = time.monotonic() - start
+    right = box.files("docs", "snippets", "records")
+    moments = random.Random(0)
+    for _ in range(50):
+        shutil.rmtree(box.root / "records")
+        for name in names:
+            box.edit(f"docs/{FOLDER}/{name}.md", "[1]", "[2]")
+        process = box.start("editorial", "build", "--update")
+        time.sleep(moments.uniform(0, duration))
+        process.kill()
+        process.wait()
+        for path, content in box.files("docs", "snippets").items():
+            assert content.replace(b"[2]{", b"[1]{") == right[path]
+        box.passes("--update")
+        assert without_costs(box.files("docs", "snippets", "records")) == without_costs(right)
+
+
+def without_costs(files):
+    return {path: re.sub(rb'"cost": [0-9]+', b"", content) for path, content in files.items()}

@@ -5,7 +5,7 @@ import sys
 
 import psutil
 import pytest
-from sandbox import FOLDER, RECORD, SNIPPET, eventually
+from sandbox import FOLDER, RECORD, SNIPPET, eventually, is_alive
 
 from editorial import limits
 from editorial.run import job
@@ -128,10 +128,3 @@ def test_a_stopped_build_leaves_no_process_and_no_record(box, tmp_path, stop):
     assert len(family) == 3
     assert eventually(lambda: not any(map(is_alive, family)))
     assert box.files("docs", "snippets", "records") == before
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

@@ -21,7 +21,7 @@
     claim.dataset.source ??= claim.getAttribute("title") ?? "";
     claim.removeAttribute("title");
     const { source, value, cell } = claim.dataset;
-    const kind = /** @type {keyof HEADINGS} */ (claim.classList[1]);
+    const kind = /** @type {keyof typeof HEADINGS} */ (claim.classList[1]);
     const [address] = (kind === "cited" && source.match(/https?:\/\/\S+/)) || [""];
     popup.replaceChildren(make("b", HEADINGS[kind]), make(kind === "cited" ? "span" : "code", source));
     if (value) popup.append(make("span", `gives ${value}`));

@@ -1,0 +1,42 @@
+# This runs a stranger's code, so it has no secrets and can write nothing.
+name: Pull request
+on: pull_request
+permissions:
+  contents: read
+concurrency:
+  group: pull-request-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  pages:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2 # the merge, and the branch that it goes into
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+      - run: editorial build --verify --since HEAD^
+      - if: ${{ !cancelled() }}
+        run: mkdocs build --strict
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: site-and-records
+          path: |
+            site
+            records
+
+  tests:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python scripts/dev.py test
+      - run: .venv/bin/ruff check . && .venv/bin/mypy && npm run check

@@ -1,0 +1,48 @@
+name: Weekly
+on:
+  schedule:
+    - cron: "17 4 * * 1"
+  workflow_dispatch:
+permissions:
+  contents: read
+
+jobs:
+  newest-libraries:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.x"
+      - run: sed --in-place 's/==.*//' requirements*.txt
+      - run: python -m pip install --requirement requirements-dev.txt
+      - run: editorial build --force && mkdocs build --strict
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python scripts/dev.py test
+
+  other-seeds-and-processors:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/set-up
+      - run: editorial build --reseed 5 --shard ${{ matrix.shard }}/4 docs/usaaio docs/learn
+      - run: editorial build --reseed 3 --shard ${{ matrix.shard }}/4 docs/ioai docs/national
+      - run: editorial build --force --shard ${{ matrix.shard }}/4
+        env:
+          ATEN_CPU_CAPABILITY: default
+          NPY_DISABLE_CPU_FEATURES: X86_V3 X86_V4 AVX512_ICL AVX512_SPR

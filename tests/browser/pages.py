@@ -1,0 +1,28 @@
+"""The small site's pages, and what a reader does on them."""
+
+SHORT = "usaaio/2030/round-1/1-short/"
+CODE = "usaaio/2030/round-1/2-code/"
+MOCK = "usaaio/2030/mock-1/1-by-hand/"
+
+
+def part(page, label):
+    return page.locator(f'.part[data-part="{label}"]')
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def answer(page, label, text):
+    box = part(page, label).get_by_role("textbox")
+    box.fill(text)
+    box.press("Enter")
+    return part(page, label).locator(".verdict")
+
+
+def write_code(page, label, code):
+    editor = part(page, label).locator(".editor")
+    editor.click()
+    editor.locator(".ace_editor").wait_for()
+    page.keyboard.press("ControlOrMeta+A")
+    page.keyboard.insert_text(code)

@@ -1,0 +1,117 @@
+import pytest
+from playwright.sync_api import expect
+
+from editorial.publish.addresses import Addresses
+
+from .pages import CODE, SHORT, answer, part, press, write_code
+
+
+def progress(page, label):
+    return part(page, label).get_by_label("Progress")
+
+
+def test_a_wrong_option_gets_its_own_reason_by_keyboard(visit, small):
+    page = visit(small + SHORT)
+    choice = part(page, "1.1")
+    choice.get_by_role("radio").first.focus()
+    for key in ("Space", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(choice.locator(".verdict")).to_have_text("Not yet. One is left over.")
+    expect(choice.locator(".answer")).to_be_hidden()
+    for key in ("Shift+Tab", "ArrowDown", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(choice.locator(".verdict")).to_have_text("Right.")
+    expect(progress(page, "1.1")).to_have_value("missed")
+
+
+def test_progress_and_answers_survive_a_reload(visit, small):
+    page = visit(small + SHORT)
+    expect(answer(page, "1.2", "1,500")).to_contain_text("Do you mean 1500 or 1.500?")
+    expect(progress(page, "1.2")).to_have_value("none")
+    part(page, "1.2").get_by_text("Hint", exact=True).click()
+    expect(answer(page, "1.2", "50 %")).to_have_text("Right.")
+    expect(answer(page, "1.3", "x + x")).to_have_text("Right.")
+    part(page, "1.4").get_by_text("Solution", exact=True).click()
+    for box in part(page, "1.4").get_by_role("checkbox").all():
+        box.check()
+    page.reload()
+    for label, status in {"1.1": "none", "1.2": "hints", "1.3": "alone", "1.4": "alone"}.items():
+        expect(progress(page, label)).to_have_value(status)
+    expect(part(page, "1.3").get_by_role("textbox")).to_have_value("x + x")
+
+
+def test_code_really_runs(visit, small):
+    page = visit(small + CODE)
+    page.clock.install()
+    coding, verdict = part(page, "2.1"), part(page, "2.1").locator(".verdict")
+    attempts = {
+        "def double(x): return x * x": "x = array([1, 3])",
+        "def double(x): return [2 * v for v in x]": "bans `loops`",
+        "def double(x:": "SyntaxError",
+        "print('<b>hello</b>')": "<b>hello</b>",
+        "input()": "EOFError",
+        "def double(x): return np.add(x, x)": "it passes every test",
+    }
+    for code, message in attempts.items():
+        write_code(page, "2.1", code)
+        page.keyboard.press("ControlOrMeta+Enter")
+        expect(verdict).to_contain_text(message)
+    expect(progress(page, "2.1")).to_have_value("alone")
+
+    write_code(page, "2.1", "sum(range(10**15))")
+    press(coding, "Run")
+    expect(verdict).to_have_text("Running…")
+    press(coding, "Stop")
+    expect(verdict).to_have_text("Stopped.")
+    press(coding, "Run")
+    expect(verdict).to_have_text("Running…")
+    page.clock.fast_forward(21_000)
+    expect(verdict).to_contain_text("still running after 20 seconds")
+    page.reload()
+    expect(coding.get_by_role("textbox")).to_have_value("sum(range(10**15))")
+
+
+def test_the_keyboard_can_leave_the_editor(visit, small):
+    page = visit(small + CODE)
+    write_code(page, "2.1", "x")
+    for key in ("Escape", "Tab"):
+        page.keyboard.press(key)
+    expect(page.locator(".editor :focus .ace_text-input, .ace_text-input:focus")).to_have_count(0)
+
+
+def test_without_a_copy_of_python_the_notebook_is_offered(visit, small):
+    page = visit(small + CODE)
+    elsewhere = {"hosted": False, "python": "gone/", "editor": "gone/", "numpy": "numpy"}
+    page.route("**/runtime.json", lambda route: route.fulfill(json=elsewhere))
+    part(page, "2.1").get_by_role("textbox").fill("x = 1")
+    assert visit.problems == []
+    press(part(page, "2.1"), "Run")
+    expect(page.get_by_role("link", name="the practice notebook")).to_be_visible()
+    expect(part(page, "2.1").get_by_role("textbox")).to_have_value("x = 1")
+    assert all("404" in problem for problem in visit.problems)
+    visit.problems.clear()
+
+
+@pytest.mark.slow
+def test_the_browser_accepts_every_answer_of_the_real_site(visit, real, real_site):
+    """Its Python is newer than the build's, and its integers have 32 bits."""
+    script = """async ([url, answers]) => {
+      const names = ["site", "grade", "python"];
+      const [site, { grade }, { run }] = await Promise.all(
+        names.map((name) => import(`./assets/editorial/practice/${name}.js`)));
+      const refused = [];
+      for (const [label, spec] of Object.entries((await site.statement({ url })).specs)) {
+        if (spec.mode === "self" || spec.mode === "notebook") continue;
+        const { status, message } = spec.mode === "code"
+          ? await run(spec, answers[label], true, () => {}) : grade(spec, answers[label]);
+        if (status !== "right" && status !== "passed") refused.push([url, label, message]);
+      }
+      return refused;
+    }"""
+    browser_page, refused = visit(real), []
+    for page in real_site.problems:
+        answers = {
+            p.label: p.exercise.solution.code if p.exercise else p.answer for p in page.parts
+        }
+        refused += browser_page.evaluate(script, [Addresses().of(page.path), answers])
+    assert refused == []

@@ -1,0 +1,154 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+from sandbox import ROOT
+
+from .pages import CODE, SHORT, answer, part, press
+
+FIXTURE = ROOT / "tests/fixtures/progress-1.json"
+STORED = json.loads(FIXTURE.read_bytes())
+
+
+def exported(page):
+    with page.expect_download() as download:
+        press(page, "Export")
+    return json.loads(download.value.path().read_bytes())
+
+
+def upload(page, *files):
+    page.locator("[type=file]").set_input_files(files)
+
+
+def as_file(name, text):
+    return {"name": name, "mimeType": "application/json", "buffer": text.encode()}
+
+
+@pytest.fixture
+def imported(visit, small):
+    page = visit(small + "practice/progress/")
+    upload(page, FIXTURE)
+    expect(page.get_by_role("status")).to_contain_text("Imported 12 items")
+    return page
+
+
+def test_version_1_opens_whole_and_stays_text(imported, small):
+    assert exported(imported) == STORED
+    expect(imported.locator(".review")).to_have_text("Short answers: 1.1 A choice")
+    imported.locator("#tool").get_by_role("link", name="USAAIO 2030 Round 1, ").click()
+    expect(imported.locator(".report tr", has_text="Whole paper")).to_contain_text("3 of 22")
+    imported.goto(small + CODE)
+    draft = STORED["answers"]["usaaio/2030/round-1/2#2.1"]["text"]
+    expect(part(imported, "2.1").get_by_role("textbox")).to_have_value(draft)
+
+
+def test_version_1_in_the_browsers_own_storage_opens_whole(visit, small):
+    collections = {name: entries for name, entries in STORED.items() if isinstance(entries, dict)}
+    items = {
+        f"editorial.1/{name}/{key}": json.dumps(entry)
+        for name, entries in collections.items()
+        for key, entry in entries.items()
+    }
+    page = visit(small)
+    page.evaluate("(items) => { Object.assign(localStorage, items); }", items)
+    page.goto(small + "practice/progress/")
+    assert exported(page) == STORED
+
+
+def test_a_bad_import_changes_nothing_and_says_why(imported):
+    newer = {"a": {"status": "alone", "at": 1}, "b": {"status": "won", "at": 1}}
+    files = {
+        "not a whole export": FIXTURE.read_text()[:200],
+        "format version 2": json.dumps(STORED | {"version": 2}),
+        'the entry "b" of its "marks" is damaged': json.dumps(STORED | {"marks": newer}),
+        '"answers" are missing': json.dumps(STORED | {"answers": None}),
+    }
+    for reason, text in files.items():
+        upload(imported, as_file("bad.json", text))
+        expect(imported.get_by_role("status")).to_contain_text(reason)
+    assert exported(imported) == STORED
+
+
+def test_an_export_saved_by_a_windows_editor_imports(visit, small):
+    page = visit(small + "practice/progress/")
+    upload(page, as_file("saved.json", "\ufeff" + FIXTURE.read_text().replace("\n", "\r\n")))
+    expect(page.get_by_role("status")).to_contain_text("Imported 12 items")
+
+
+def test_reset(imported):
+    press(imported, "Reset")
+    assert not any(entries for entries in exported(imported).values() if isinstance(entries, dict))
+
+
+def test_two_tabs_lose_nothing(visit, small):
+    first = visit(small + SHORT)
+    second = first.context.new_page()
+    second.goto(small + SHORT)
+    answer(first, "1.2", "1/2")
+    answer(second, "1.3", "2x")
+    expect(part(second, "1.2").get_by_role("textbox")).to_have_value("1/2")
+    first.reload()
+    for label in ("1.2", "1.3"):
+        expect(part(first, label).get_by_label("Progress")).to_have_value("alone")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked'); }})",
+        "for (let n = 2 ** 23; n >= 1; n /= 2) try { localStorage[n] = 'x'.repeat(n); } catch {}",
+    ],
+    ids=["blocked", "full"],
+)
+def test_without_storage_the_page_works_and_says_so(visit, small, script):
+    page = visit(small + SHORT, script)
+    expect(answer(page, "1.2", "1/2")).to_have_text("Right.")
+    expect(part(page, "1.2").get_by_label("Progress")).to_have_value("alone")
+    expect(page.get_by_role("alert")).to_contain_text("blocked or full")
+
+
+def test_a_class_report_leaves_the_coachs_progress_alone(visit, small):
+    page = visit(small + "practice/class/")
+    unnamed = json.dumps(STORED | {"settings": {}})
+    files = {"a.json": FIXTURE.read_text(), "b.json": unnamed, "c.json": "{}"}
+    upload(page, *(as_file(*pair) for pair in files.items()))
+    cells = ["1 / 1 / 0", "0 / 0 / 1"]
+    expect(page.locator("td")).to_have_text(["<b>Student</b>", *cells, "b.json", *cells])
+    expect(page.get_by_role("alert")).to_contain_text("c.json was left out")
+    assert page.evaluate("Object.keys(localStorage).filter((k) => k.startsWith('editorial'))") == []
+
+
+def test_the_finders_filters_live_in_its_address(imported, small):
+    imported.goto(small + "practice/?contest=usaaio")
+    imported.get_by_label("Topic").select_option("calculus")
+    imported.get_by_label("Progress").select_option("unsolved")
+    imported.reload()
+    expect(imported.locator(".chip")).to_have_text(["1.4"])
+    imported.get_by_role("link", name="Make a sheet").click()
+    expect(imported.locator(".sheet .part h2")).to_have_text(["1.4 A proof"])
+
+
+def test_a_sheet_prints_with_or_without_solutions(visit, small):
+    page = visit(small + "practice/sheet/?paper=usaaio/2030/round-1")
+    page.get_by_label("1.2").uncheck()
+    page.reload()
+    expect(page.locator(".sheet .part")).to_have_count(5)
+    expect(page.locator(".sheet")).not_to_contain_text("Aardvarks")
+    page.get_by_label("Show").select_option("yes")
+    page.emulate_media(media="print")
+    expect(page.get_by_text("Aardvarks")).to_be_visible()
+    expect(page.locator(".sheet .setting")).to_be_visible()
+    expect(page.locator("#tool button:visible, .md-header:visible")).to_have_count(0)
+
+
+def test_a_plan_puts_primers_first_and_mocks_last_and_fits_the_time(visit, small):
+    page = visit(small)
+    page.clock.set_fixed_time("2030-01-01T00:00:00")
+    page.goto(small + "practice/plan/")
+    page.get_by_label("Its date").fill("2030-02-01")
+    tasks = page.locator(".plan > ul a")
+    expect(tasks).to_have_text(["Arrays", "Code", "Short answers", "USAAIO 2030 Mock 1"])
+    page.get_by_label("Hours a week").fill("1.1")
+    expect(tasks).to_have_text(["Arrays", "USAAIO 2030 Mock 1"])
+    page.get_by_label("Its date").fill("2029-02-01")
+    expect(page.get_by_role("alert")).to_contain_text("after today")

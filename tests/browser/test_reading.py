@@ -1,0 +1,138 @@
+"""The real site, as a reader meets it."""
+
+import gzip
+import json
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+from sandbox import ROOT
+
+from .pages import CODE, SHORT, answer, part, press, write_code
+
+FIRST = "usaaio/2026/round-1/1-ml-concepts/"
+SECOND = "usaaio/2024/round-1/2-linear-regression/"
+TOOLS = ["", "plan/", "progress/", "class/", "sit/", "sheet/?paper=usaaio/2030/round-1"]
+UNFOLD = "document.querySelectorAll('details').forEach((fold) => { fold.open = true; })"
+PHONE = {"width": 360, "height": 740}
+TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll('.md-content *')]
+  .filter((box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth
+    && !box.closest('.scrolls, .answer, math, .editor, summary, select'))
+  .map((box) => box.outerHTML.slice(0, 160))"""
+
+
+def serious(page):
+    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
+    found = page.evaluate("axe.run(document, {resultTypes: ['violations']})")["violations"]
+    worst = (fault for fault in found if fault["impact"] in ("serious", "critical"))
+    return [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in worst]
+
+
+def test_folds_maths_and_figures_need_no_javascript(visit, real):
+    page = visit(real + FIRST, java_script_enabled=False)
+    solution = part(page, "1.2").locator(".fold-solution")
+    expect(solution.locator(".answer")).to_be_hidden()
+    solution.locator("summary").first.click()
+    expect(solution.locator(".answer")).to_contain_text("B")
+    top, bottom = (solution.locator(f"mfrac > :nth-child({n})").first for n in (1, 2))
+    assert top.bounding_box()["y"] < bottom.bounding_box()["y"]
+    expect(solution.locator("figure img:visible").first).to_be_visible()
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_each_theme_has_its_own_figures(visit, real, scheme):
+    page = visit(real + FIRST, color_scheme=scheme)
+    page.evaluate(UNFOLD)
+    image = page.locator("figure img:visible").first
+    image.scroll_into_view_if_needed()
+    expect(image).not_to_have_js_property("naturalWidth", 0)
+    assert ("dark" in image.get_attribute("src")) == (scheme == "dark")
+
+
+def test_a_checked_number_shows_its_evidence_and_leads_to_its_cell(visit, real):
+    page = visit(real + FIRST)
+    page.evaluate(UNFOLD)
+    claim = page.locator(".claim", has_text="0.991").first
+    claim.focus()
+    expect(page.locator("#evidence")).to_contain_text("np.mean(lazy == ill)")
+    page.keyboard.press("Enter")
+    expect(page.locator(":target")).to_contain_text("lazy =")
+
+
+def test_code_can_be_copied(visit, real):
+    page = visit(real + FIRST, permissions=["clipboard-read", "clipboard-write"])
+    page.evaluate(UNFOLD)
+    cell = page.locator(".highlight").first
+    cell.get_by_title("Copy to clipboard").click()
+    assert page.evaluate("navigator.clipboard.readText()") == cell.locator("code").inner_text()
+
+
+def test_search_finds_a_concept_without_showing_it(visit, real):
+    page = visit(real)
+    page.get_by_role("textbox", name="Search").press_sequentially("soft thresholding")
+    result = page.locator(f'.md-search-result__link[href*="{FIRST}"]').first
+    expect(result).to_contain_text("Machine learning concepts")
+    expect(result).not_to_contain_text("thresholding")
+
+
+def test_nothing_folded_reaches_search_and_neither_does_a_mock(club):
+    index = club.read("site/search/search_index.json").lower()
+    assert "which is even" in index
+    assert not [word for word in ("wombat", "aardvark", "crowd", "platypus") if word in index]
+
+
+def test_the_offline_copy_reads_and_searches_from_disk(visit, club, tmp_path):
+    assert club.editorial("offline", str(tmp_path / "copy.zip")).status == 0
+    shutil.unpack_archive(tmp_path / "copy.zip", tmp_path)
+    page = visit((tmp_path / "copy/index.html").as_uri())
+    page.get_by_role("textbox", name="Search").press_sequentially("chain rule")
+    page.locator(".md-search-result__link").first.click()
+    expect(page.locator("h1")).to_contain_text("Short answers")
+
+
+def test_our_script_is_small_and_python_waits_for_run(visit, real, built):
+    page = visit(real + SECOND)
+    loaded = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
+    ours = [built / name.removeprefix(real) for name in loaded if "/assets/editorial/" in name]
+    assert not [file for file in ours if "runtime" in file.parts]
+    assert sum(len(gzip.compress(f.read_bytes())) for f in ours if f.suffix == ".js") < 30_000
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious(visit, real, small, scheme):
+    page = visit(real + FIRST, color_scheme=scheme)
+    page.evaluate(UNFOLD)
+    assert serious(page) == []
+    for address in [real, *(f"{small}practice/{tool}" for tool in TOOLS)]:
+        page.goto(address, wait_until="networkidle")
+        assert serious(page) == []
+    page.goto(small + SHORT)
+    answer(page, "1.2", "3")
+    assert serious(page) == []
+    page.goto(small + CODE)
+    write_code(page, "2.1", "def double(x):  # twice\n    return 2 * x, 'text'")
+    assert serious(page) == []
+    page.goto(f"{small}practice/sit/?paper=usaaio/2030/round-1")
+    for step, sign in (("Start the clock", ".clock"), ("Finish", ".report")):
+        press(page, step)
+        page.locator(sign).wait_for()
+        assert serious(page) == []
+
+
+def test_on_a_phone_only_formulas_and_tables_scroll_sideways(visit, real):
+    page = visit(real, viewport=PHONE)
+    for url in ["", FIRST, SECOND, "topics/", *(f"practice/{tool}" for tool in TOOLS)]:
+        page.goto(real + url.replace("2030", "2026"), wait_until="networkidle")
+        page.evaluate(UNFOLD)
+        assert page.evaluate(TOO_WIDE) == [], url
+
+
+@pytest.mark.slow
+def test_every_problem_fits_a_phone(visit, real, built):
+    page = visit(real, viewport=PHONE)
+    too_wide = {}
+    for problem in json.loads((built / "catalog.json").read_bytes())["problems"]:
+        page.goto(real + problem["url"])
+        page.evaluate(UNFOLD)
+        too_wide[problem["id"]] = page.evaluate(TOO_WIDE)
+    assert {name: boxes for name, boxes in too_wide.items() if boxes} == {}

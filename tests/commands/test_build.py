@@ -1,0 +1,68 @@
+import pytest
+from sandbox import FOLDER, PAGE, RECORD, SNIPPET
+
+
+@pytest.mark.parametrize("path", [PAGE, SNIPPET, f"./{PAGE}"])
+def test_a_path_chooses_its_page(box, path):
+    box.problem().problem("[2]{= x}", name="2-two")
+    assert box.passes(path).runs == 1
+    assert box.build(f"snippets/{FOLDER}").status == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["docs/nowhere"], [".."], ["--timeout", "0"], ["--shard", "3/2"], ["--update", "--verify"]],
+)
+def test_wrong_usage_is_status_2(box, arguments):
+    assert box.problem().build(*arguments).status == 2
+
+
+def test_a_finding_fails_mkdocs_without_strict(box):
+    result = box.problem("[2]{= x}").mkdocs()
+    assert result.status == 1
+    assert f"{PAGE}:15: the page says 2, but `x` is 1" in result.err
+
+
+def test_shards_cover_every_page_once(box):
+    for number in range(1, 8):
+        box.problem("[2]{= x}", name=f"{number}-page")
+    shards = [box.build("--shard", f"{k}/3").findings for k in (1, 2, 3)]
+    assert sorted(map(len, shards)) == [2, 2, 3]
+    assert sorted(finding for shard in shards for finding in shard) == box.build().findings
+
+
+@pytest.fixture
+def pull_request(box):
+    box.problem("[1]{= x}").problem(name="2-two").passes()
+    box.write(".gitignore", ".cache\n")
+    for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
+        box.git(*command)
+    return box
+
+
+def test_a_pull_request_reruns_only_what_it_touches(pull_request):
+    pull_request.edit(PAGE, "Why?", "How?")
+    assert pull_request.passes("--verify", "--since", "HEAD").runs == 1
+
+
+def test_a_stale_record_fails_as_an_annotation(pull_request, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    pull_request.edit(SNIPPET, "x = 1", "x = 2 - 1")
+    [finding] = pull_request.build("--verify", "--since", "HEAD").findings
+    assert finding.startswith(f"::error file={PAGE},line=1::its record was stale")
+
+
+def test_a_committed_record_is_not_trusted(pull_request, monkeypatch):
+    pull_request.problem("[2]{= x}", "import os\nx = int(os.environ['FORGED'])")
+    monkeypatch.setenv("FORGED", "2")
+    pull_request.passes()
+    monkeypatch.setenv("FORGED", "1")
+    assert pull_request.passes().runs == 0
+    assert "the page says 2" in pull_request.build("--verify", "--since", "HEAD").out
+    assert '"value": 1' in pull_request.read(f"{RECORD}/record.json")
+
+
+def test_printed_text_cannot_become_a_workflow_command(box, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    out = box.problem(code="raise ValueError('a\\n::warning::b')").build().out
+    assert out.count("\n") == 1

@@ -1,0 +1,51 @@
+"""The preview follows every kind of save, and stays up."""
+
+import psutil
+import pytest
+from sandbox import FOLDER, PAGE, SNIPPET, eventually, is_alive
+
+
+def test_the_preview_follows_each_save(box):
+    box.write(f"snippets/{FOLDER}/helper.py", "x = 1\n")
+    box.problem("It is [1]{= x}.", "from helper import x")
+    with box.serving() as preview:
+        assert preview.shows("Checked by code")
+        box.edit(PAGE, "It is [1]", "It is [2]")
+        assert preview.shows("the page says 2, but `x` is 1")
+        assert "the page says 2" in box.read(".log")
+        box.write(f"snippets/{FOLDER}/helper.py", "x = 2\n")
+        assert preview.shows("Checked by code")
+        box.write(SNIPPET, "def broken(:\n")
+        assert preview.shows("SyntaxError")
+        box.write(SNIPPET, "x = 2\n")
+        assert preview.shows("Checked by code")
+
+        box.editorial("new", f"{FOLDER}/2-fresh-draft")
+        assert preview.shows("Checked by code", f"{FOLDER}/2-fresh-draft/")
+        box.edit(f"docs/{FOLDER}/2-fresh-draft.md", "Fresh draft", "Renamed")
+        for url in (f"{FOLDER}/1-one/", f"{FOLDER}/", "catalog.json", "search/search_index.json"):
+            assert preview.shows("Renamed", url)
+        box.passes("--force")
+        assert preview.shows("Checked by code")
+
+
+def test_a_slow_snippet_holds_up_no_other_page(box):
+    box.problem("[1]{= x}").problem(code="import time\ntime.sleep(99)", name="2-slow")
+    with box.serving() as preview:
+        assert preview.shows("The code is running", f"{FOLDER}/2-slow/")
+        box.edit(SNIPPET, "x = 1", "x = 3")
+        assert preview.shows("the page says 1, but `x` is 3")
+        family = psutil.Process(preview.process.pid).children(recursive=True)
+    assert eventually(lambda: not any(map(is_alive, family)))
+
+
+@pytest.mark.slow
+def test_two_hundred_saves_leak_no_process_and_no_memory(box):
+    with box.problem("[0]{= x}").serving() as preview:
+        server, sizes = psutil.Process(preview.process.pid), []
+        for number in range(1, 201):
+            box.write(SNIPPET, f"x = {number}\n")
+            assert preview.shows(f"but `x` is {number}")
+            sizes.append(server.memory_info().rss)
+        assert len(server.children(recursive=True)) == 1
+        assert max(sizes[150:]) < 1.1 * max(sizes[:50])
