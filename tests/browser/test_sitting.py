@@ -21,6 +21,7 @@ def test_a_paper_from_the_start_to_the_report(visit, small):
     other.goto(small + SHORT)
     expect(other.get_by_role("alert")).to_contain_text("held back")
     expect(other.locator(".fold:visible")).to_have_count(0)
+    other.close()
 
     page.reload()
     expect(part(page, "1.1").get_by_label("Two.")).to_be_checked()

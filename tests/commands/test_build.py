@@ -66,3 +66,11 @@ def test_printed_text_cannot_become_a_workflow_command(box, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     out = box.problem(code="raise ValueError('a\\n::warning::b')").build().out
     assert out.count("\n") == 1
+
+
+def test_shards_are_balanced_by_cost(pull_request):
+    pull_request.problem(name="3-three").problem(name="4-four").passes()
+    pull_request.edit(f"{RECORD}/record.json", '"cost": 1', '"cost": 64')
+    pull_request.git("add", ".")
+    pull_request.git("commit", "-m", "More")
+    assert [pull_request.passes("--force", "--shard", k).runs for k in ("1/2", "2/2")] == [1, 3]

@@ -50,6 +50,7 @@ def test_a_practice_notebook_rejects_its_starters_and_accepts_solutions(real_sit
     assert not any(e.solution.code in shown for e in wanted.values() if not e.is_scored)
 
 
+@pytest.mark.slow
 def test_a_solution_notebook_prints_what_the_page_quotes(real_site, built, tmp_path):
     page = problem(real_site, "usaaio/2026/round-1/1")
     printed = execute(built / download(page, "-solution.ipynb"), tmp_path)

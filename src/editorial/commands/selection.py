@@ -1,6 +1,7 @@
 """Which pages a command works on."""
 
 import posixpath
+import re
 import subprocess
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from editorial.project import Project, record_folder
 from editorial.read.page import Page
 from editorial.read.site import Site
 from editorial.run import record as records
-from editorial.run.runner import expected_cost
+from editorial.run.runner import guessed_cost
 
 
 def named(project: Project, site: Site, arguments: list[str]) -> list[Page]:
@@ -57,7 +58,8 @@ def touched(project: Project, pages: list[Page], revision: str) -> list[Page]:
 
 def shard(project: Project, pages: list[Page], number: int, count: int) -> list[Page]:
     """Deals the pages out, the costliest first, each to the shard with the least work."""
-    costs = {page: expected_cost(project, page) if page.runs else 0 for page in pages}
+    known = _committed_costs(project)
+    costs = {page: known.get(record_folder(page.path), guessed_cost(page)) for page in pages}
     loads, mine = [0] * count, []
     for page in sorted(pages, key=lambda page: (-costs[page], page.path)):
         lightest = loads.index(min(loads))
@@ -65,3 +67,11 @@ def shard(project: Project, pages: list[Page], number: int, count: int) -> list[
         if lightest == number - 1:
             mine.append(page)
     return mine
+
+
+def _committed_costs(project: Project) -> dict[str, int]:
+    """From the last commit: running one shard rewrites records, and must not change the next."""
+    command = ["git", "grep", "--null", '^"cost": ', "HEAD", "--", "records"]
+    found = subprocess.run(command, cwd=project.root, capture_output=True, encoding="utf-8").stdout
+    pairs = re.findall(r'HEAD:(.*)/record\.json\0"cost": ([0-9]+)', found)
+    return {folder: int(cost) for folder, cost in pairs}

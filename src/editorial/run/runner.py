@@ -21,9 +21,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def expected_cost(project: Project, page: Page) -> int:
+def guessed_cost(page: Page) -> int:
+    return (64 if page.meta.slow else 2) * page.runs
+
+
+def _expected_cost(project: Project, page: Page) -> int:
     stored = records.load(project, page.path)
-    return stored.cost if stored else 64 if page.meta.slow else 2
+    return stored.cost if stored else guessed_cost(page)
 
 
 class Runner:
@@ -64,7 +68,7 @@ class Runner:
     def start(self, pages: Iterable[Page], reseed: int = 0) -> dict[Page, Future[Record]]:
         """Run these pages, the longest first. A page's earlier run is no longer wanted."""
         futures = {}
-        for page in sorted(pages, key=lambda page: -expected_cost(self.project, page)):
+        for page in sorted(pages, key=lambda page: -_expected_cost(self.project, page)):
             from editorial.run.job import Job  # most builds run nothing, and skip its imports
 
             for earlier in list(self._jobs):

@@ -1,0 +1,103 @@
+"""What an author waits for, with our tool and its peers, in one run. Prints a Markdown table.
+
+python benchmarks/authors.py --pages 24 --seed 1
+python benchmarks/authors.py --pages 240 --tools editorial material
+python benchmarks/authors.py --real
+"""
+
+import argparse
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import corpus
+from timing import Subject, median, preview
+
+ROOT = Path(__file__).resolve().parents[1]
+MKDOCS = ["mkdocs", "build", "--quiet"]
+TOOLS = {
+    "editorial": (corpus.editorial, MKDOCS),
+    "markdown-exec": (corpus.markdown_exec, MKDOCS),
+    "mkdocs-jupyter": (corpus.mkdocs_jupyter, MKDOCS),
+    "myst-nb": (corpus.myst_nb, ["sphinx", "--quiet", "--jobs", "2", "docs", "site"]),
+    "material": (corpus.material, MKDOCS),
+}
+
+
+def write_corpus(tool: str, pages: list[corpus.Page], folder: Path) -> Subject:
+    files, build = TOOLS[tool]
+    for path, text in files(pages):
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+    name = pages[len(pages) // 2].name
+    own = sorted(folder.glob(f"*/{name}.*"))  # the page, then any snippet
+    prose, code = (own[0], corpus.PROSE_MARK), (own[-1], corpus.CODE_MARK)
+    return Subject(folder, build, f"{name}/", prose, code)
+
+
+def clone(folder: Path) -> Subject:
+    subprocess.run(["git", "clone", "--quiet", ROOT, folder], check=True)
+    name = "usaaio/2026/round-1/1-ml-concepts"
+    prose = folder / f"docs/{name}.md", "separate questions"
+    return Subject(folder, MKDOCS, f"{name}/", prose, (folder / f"snippets/{name}.py", "accuracy"))
+
+
+def measure(subject: Subject, is_ours: bool, from_nothing: bool) -> dict[str, float]:
+    row = {"Build from nothing": subject.seconds()} if from_nothing else {}
+    if subject.build == MKDOCS:
+        start = time.perf_counter()
+        with preview(subject) as server:
+            server.page_with(subject.prose[1])
+            row["First page of the preview"] = time.perf_counter() - start
+            row["Save to refresh, prose"] = median(lambda: server.save_to_refresh(subject.prose))
+            row["Save to refresh, code"] = median(lambda: server.save_to_refresh(subject.code))
+    subject.seconds()
+    row["Build, unchanged"] = subject.after(None)
+    row["Build, prose edit"] = subject.after(subject.prose)
+    row["Build, code edit"] = subject.after(subject.code)
+    row["Memory of a build, MB"] = subject.peak_megabytes()
+    if is_ours:
+        check = ("editorial", "build")
+        row["`editorial build`, unchanged"] = subject.after(None, *check)
+        row["`editorial build`, prose edit"] = subject.after(subject.prose, *check)
+        row["`editorial build --update`"] = subject.after(subject.prose, *check, "--update")
+    return row
+
+
+def measure_real(subject: Subject, from_nothing: bool) -> dict[str, float]:
+    row = measure(subject, is_ours=True, from_nothing=False)
+    row["`editorial new`"] = subject.seconds("editorial", "new", "national/new/1-draft")
+    row["pytest's start"] = subject.after(None, "pytest", "--collect-only", "docs")
+    row["`import sklearn`, for scale"] = subject.after(None, "timeit", "-n1", "import sklearn.svm")
+    if from_nothing:
+        shutil.rmtree(subject.folder / "records")
+        row["Build from nothing"] = subject.seconds()
+    return row
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, default=24)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--tools", nargs="+", choices=TOOLS, default=list(TOOLS))
+    parser.add_argument("--real", action="store_true", help="time a fresh clone of this site")
+    parser.add_argument("--from-nothing", action="store_true", help="with --real, run every page")
+    options = parser.parse_args()
+    columns = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.real:
+            columns["editorial"] = measure_real(clone(Path(scratch)), options.from_nothing)
+        for tool in () if options.real else options.tools:
+            pages = corpus.generate(options.pages, options.seed)
+            subject = write_corpus(tool, pages, Path(scratch, tool))
+            columns[tool] = measure(subject, tool == "editorial", from_nothing=True)
+    print(f"| Seconds | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
+    for name in dict.fromkeys(name for row in columns.values() for name in row):
+        cells = (f"{row[name]:.3g}" if name in row else "–" for row in columns.values())
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
