@@ -6,6 +6,7 @@ python benchmarks/authors.py --real
 """
 
 import argparse
+import compileall
 import shutil
 import subprocess
 import tempfile
@@ -85,6 +86,7 @@ def main() -> None:
     parser.add_argument("--real", action="store_true", help="time a fresh clone of this site")
     parser.add_argument("--from-nothing", action="store_true", help="with --real, run every page")
     options = parser.parse_args()
+    compileall.compile_dir(ROOT / "src", quiet=1)  # as pip did for the peers
     columns = {}
     with tempfile.TemporaryDirectory() as scratch:
         if options.real:

@@ -1,9 +1,17 @@
 """The contract of each kind of part."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sandbox import FRONT, PAGE, SNIPPET
 
+from editorial.check.page import check_page
 from editorial.judge import broken_bans, judge
+from editorial.publish import slots
+from editorial.publish.addresses import Addresses
+from editorial.publish.page import render
+from editorial.read.page import RESERVED, read_page
+from editorial.read.site import Site
 
 TEXT = """\
 ## 1.1 Choice
@@ -80,6 +88,18 @@ Prove it.
 - (2) The rest.
 ///
 ///
+
+## 1.6 Matrix
+
+/// question
+    points: 1
+Which matrix swaps two numbers?
+///
+
+/// solution
+    answer: [[0, 1], [1, 0]]
+    check: [[0, one], [one, 0]]
+///
 """
 CODE = """\
 one = 1
@@ -111,6 +131,7 @@ def test_every_kind_passes(paper):
         (PAGE, "- A. It leaves", "- B. It leaves", "the wrong options are A"),
         (PAGE, "answer: 0.333", "answer: 0.334", "the answer is 0.334"),
         (PAGE, "answer: 0.333", "answer: 0.3", "by more than the precision"),
+        (PAGE, "[1, 0]]", "[1, 1]]", "the answer is [[0, 1], [1, 1]]"),
         (PAGE, "    check: one / 3\n", "", "needs `check`"),
         (PAGE, "answer: 2 * x", "answer: 2 * abs(x)", "the answer gives"),
         (PAGE, "- (2) The", "- (1) The", "adds up to 2 points"),
@@ -157,3 +178,21 @@ def test_a_failure_shows_the_input():
     assert verdict.status == "wrong"
     assert "x = 3" in verdict.message
     assert "expected 6, got 9" in verdict.message
+
+
+LINES = (FRONT + TEXT).split("\n")
+places = st.integers(0, len(LINES) - 1)
+scraps = st.sampled_from(LINES) | st.text("$[]{}=/\\`|:,()1.a -", max_size=8)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(places, st.integers(0, 30), scraps), min_size=1, max_size=4))
+def test_a_mangled_page_gives_findings_and_a_preview_and_never_a_crash(changes):
+    lines = list(LINES)
+    for place, kept, scrap in changes:
+        lines[place] = lines[place][:kept] + scrap
+    page = read_page(PAGE, "\n".join(lines), CODE)
+    report = check_page(page, None, Site({PAGE: page}, {PAGE}))
+    assert all(1 <= finding.line <= len(lines) for finding in report.findings)
+    html = render(page, None, "", Addresses(), slots.converter()).html
+    assert not RESERVED.search(html)

@@ -155,7 +155,8 @@ def parse_each(
     values = []
     for text in filter(None, (" ".join(text.split()) for text in texts)):
         try:
-            values.append(parse(text))
+            if (value := parse(text)) not in values:
+                values.append(value)
         except ValueError as error:
             source.report(start, f"{key}: `{text}` {error}")
-    return tuple(dict.fromkeys(values))
+    return tuple(values)
