@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,6 +73,15 @@ def snippet_path(page: str) -> str:
 
 def record_folder(page: str) -> str:
     return f"records/{_stem(page)}"
+
+
+def is_page(path: str) -> bool:
+    return path.endswith((".md", ".ipynb"))
+
+
+def problem_number(page: str) -> str:
+    match = re.match(r"[0-9]+[a-z]?(?=[-_ .])", posixpath.basename(page))
+    return match[0].lstrip("0") or "0" if match else ""
 
 
 def in_section(page: str) -> bool:

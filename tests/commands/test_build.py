@@ -1,5 +1,5 @@
 import pytest
-from sandbox import FOLDER, PAGE, RECORD, SNIPPET
+from sandbox import FOLDER, FRONT, PAGE, PART, RECORD, SNIPPET
 
 
 @pytest.mark.parametrize("path", [PAGE, SNIPPET, f"./{PAGE}"])
@@ -74,3 +74,24 @@ def test_shards_are_balanced_by_cost(pull_request):
     pull_request.git("add", ".")
     pull_request.git("commit", "-m", "More")
     assert [pull_request.passes("--force", "--shard", k).runs for k in ("1/2", "2/2")] == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "message"),
+    [
+        ("docs/national/a/1-far.md", "## 1.1", "## 1.2", "has no anchor"),
+        ("docs/national/a/index.md", "title: A", "draft: true", "leads to a draft"),
+        (f"docs/{FOLDER}/index.md", "source: https://example.org", "", "needs `source`"),
+        (f"docs/{FOLDER}/1-again.md", "draft: true", "", "has this number already"),
+    ],
+)
+def test_a_page_that_passed_fails_when_another_page_breaks_it(box, path, old, new, message):
+    box.problem("[far](../../../national/a/1-far.md#part-1-1)").edit(PAGE, "practice", "official")
+    box.write("docs/national/a/1-far.md", FRONT + PART)
+    box.write("docs/national/a/index.md", "---\ntitle: A\n---\n")
+    box.write(f"docs/{FOLDER}/index.md", "---\nsource: https://example.org\n---\n")
+    box.write(f"docs/{FOLDER}/1-again.md", FRONT.replace("title", "draft: true\ntitle") + PART)
+    box.passes()
+    box.edit(path, old, new)
+    assert message in box.build(PAGE).out
+    assert message in box.build().out

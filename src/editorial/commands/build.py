@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from editorial.check.page import check_page, check_reseeded
 from editorial.check.update import apply_fixes
 from editorial.commands import selection
+from editorial.commands.passes import Passes
 from editorial.findings import Finding, counted
-from editorial.project import Project
+from editorial.project import Project, is_page
 from editorial.read.page import Page
 from editorial.read.site import Reader, Site
 from editorial.run.record import Record, remove_orphans
@@ -27,27 +28,36 @@ class Options:
     verify: bool = False
     since: str = ""
 
+    @property
+    def is_afresh(self) -> bool:
+        return bool(self.force or self.verify or self.reseed or self.shard or self.since)
+
 
 def build(project: Project, options: Options) -> int:
-    reader = Reader(project)
-    site = reader.read()
-    pages = selection.named(project, site, options.paths)
+    documents = project.documents()
+    named = selection.named(project, documents, options.paths)
+    passes, reader = Passes(project, documents), Reader(project)
+    passed = set() if options.is_afresh else set(filter(passes.holds, named))
+    site = reader.read(only=set(named) - passed)
+    pages = [site.pages[path] for path in named if path in site.pages and path not in passed]
     if options.shard:
         pages = selection.shard(project, pages, *options.shard)
     with Runner(project, options.timeout) as runner:
         if options.reseed:
             findings, ran = _reseed(runner, pages, options.reseed)
         else:
-            findings, ran = _check(runner, reader, site, pages, options)
+            findings, ran = _check(runner, reader, site, pages, options, passes)
+    if not (options.paths or options.shard or options.reseed):
+        remove_orphans(project, filter(is_page, documents))
     for finding in findings:
         print(_annotation(finding) if os.environ.get("GITHUB_ACTIONS") else finding)
-    summary = f"{counted(len(pages), 'page')} checked, {counted(ran, 'run')}"
+    summary = f"{counted(len(pages) + len(passed), 'page')} checked, {counted(ran, 'run')}"
     print(f"{summary}, {counted(len(findings), 'finding')}", file=sys.stderr)
     return 1 if findings else 0
 
 
 def _check(
-    runner: Runner, reader: Reader, site: Site, pages: list[Page], options: Options
+    runner: Runner, reader: Reader, site: Site, pages: list[Page], options: Options, passes: Passes
 ) -> tuple[list[Finding], int]:
     project = runner.project
     records = {page: runner.stored(page) for page in pages if page.runs}
@@ -59,12 +69,13 @@ def _check(
     _wait(list(futures.values()))
     records |= {page: future.result() for page, future in futures.items()}
     reports = [check_page(page, records.get(page), site) for page in pages]
+    passes.remember(reports, records)
     if options.update:
         for report in reports:
             for fix in apply_fixes(project, report):
                 print(f"updated {fix.finding}")
         # Read again, so that what is reported is true of the files as they are now.
-        site = reader.read()
+        site = reader.read(only={page.path for page in pages})
         for index, old in enumerate(pages):
             page = site.pages.get(old.path, old)
             if page is not old and len(page.steps) == len(old.steps):
@@ -73,8 +84,6 @@ def _check(
     if options.verify:
         advice = "run `editorial build` and commit `records/`"
         findings += [Finding(page.path, 1, f"its record was stale; {advice}") for page in stale]
-    if not options.paths and not options.shard:
-        remove_orphans(project, site.pages)
     return sorted(set(findings)), len(futures)
 
 

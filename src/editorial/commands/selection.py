@@ -7,33 +7,31 @@ from pathlib import Path
 
 from editorial.commands import UsageError
 from editorial.findings import suggestion
-from editorial.project import Project, record_folder
+from editorial.project import Project, record_folder, snippet_path
 from editorial.read.page import Page
-from editorial.read.site import Site
 from editorial.run import record as records
 from editorial.run.runner import guessed_cost
 
 
-def named(project: Project, site: Site, arguments: list[str]) -> list[Page]:
-    """The pages that these pages, snippets or folders stand for; all, if there are none."""
-    chosen: dict[Page, None] = {}
+def named(project: Project, documents: list[str], arguments: list[str]) -> list[str]:
+    """The documents that these pages, snippets or folders stand for; all, if there are none."""
+    chosen: dict[str, None] = {}
     for argument in arguments or [str(project.root)]:
         target = Path(argument).resolve()
         if not target.is_relative_to(project.root):
             raise UsageError(f"{argument} is outside the project")
         path = project.relative(target)
-        pages = [page for page in site.pages.values() if _covers(path, page)]
-        if not pages and arguments:
-            raise UsageError(
-                f"{argument} is no page, snippet or folder of them{suggestion(path, site.pages)}"
-            )
-        chosen |= dict.fromkeys(pages)
+        covered = [document for document in documents if _covers(path, document)]
+        if not covered and arguments:
+            ending = suggestion(path, documents)
+            raise UsageError(f"{argument} is no page, snippet or folder of them{ending}")
+        chosen |= dict.fromkeys(covered)
     return list(chosen)
 
 
-def _covers(path: str, page: Page) -> bool:
-    stem = posixpath.splitext(page.path)[0]
-    names = (page.path, page.snippet.path, stem, stem.removeprefix("docs/"))
+def _covers(path: str, page: str) -> bool:
+    stem = posixpath.splitext(page)[0]
+    names = (page, snippet_path(page), stem, stem.removeprefix("docs/"))
     return path == "." or any(f"{name}/".startswith(f"{path}/") for name in names)
 
 

@@ -5,11 +5,11 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
+from editorial.project import is_page
 from editorial.read.links import is_external, resolve
 from editorial.read.nodes import Address
 from editorial.read.page import Page
 
-PAGE_SUFFIXES = (".md", ".ipynb")
 _SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
@@ -39,7 +39,7 @@ class Addresses:
     def of(self, path: str) -> str:
         """From the site's root, for a file under `docs/` or a place on the site."""
         stem, suffix = posixpath.splitext(path.removeprefix("docs/"))
-        if suffix not in PAGE_SUFFIXES or not path.startswith("docs/"):
+        if not is_page(path) or not path.startswith("docs/"):
             return quote(stem + suffix)
         if not self.directory_urls:
             return quote(f"{stem}.html")

@@ -153,9 +153,9 @@ class Body:
             file = asset(self.page, figure_file(block.title))
             address = self.prose.addresses.between(self.page.path, file)
             images = figure_images(svg, address, block.option("alt"))
-        fold = ""
-        if not self.page.notebook:  # there, the cell stands just above
-            code = self.prose.cell(figure_cell(self.page.snippet, block.title))
+        fold, cell = "", figure_cell(self.page.snippet, block.title)
+        if not (self.page.notebook and cell in self.prose.shown_cells):
+            code = self.prose.cell(cell)
             summary = "<summary>The code that draws this</summary>"
             fold = f'<details class="fold fold-code">{summary}{code}</details>'
         opening = self.slots.block(f"<figure>{images}<figcaption>")

@@ -107,6 +107,8 @@ def _code_cell(
     page = f'--8<-- "{name}"\n```output\n```\n\n'
     pictures = sum(any(kind.startswith("image/") for kind in o.get("data", ())) for o in outputs)
     alts = _ALT.findall(source)
+    if alts and not stored.strip():  # it only draws, so its code is folded under the figure
+        page = ""
     if pictures > len(alts):
         message = "say what each figure shows, in a comment that starts with `# alt:`"
         notebook.findings.append(Finding(notebook.path, line, message))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from editorial import limits
 from editorial.findings import Finding, Refused
-from editorial.project import in_section, is_problem, snippet_path
+from editorial.project import in_section, is_problem, problem_number, snippet_path
 from editorial.read.blocks import read_blocks
 from editorial.read.front_matter import (
     PAPER_KEYS,
@@ -63,8 +63,7 @@ class Page:
 
     @property
     def number(self) -> str:
-        match = re.match(r"[0-9]+[a-z]?(?=[-_ .])", posixpath.basename(self.path))
-        return match[0].lstrip("0") or "0" if match else ""
+        return problem_number(self.path)
 
     @property
     def id(self) -> str:

@@ -1,16 +1,30 @@
 """All the pages of a project, and the papers that they form."""
 
+import posixpath
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from editorial import limits
 from editorial.findings import Refused
-from editorial.project import SECTIONS, Project, in_section, is_problem, snippet_path
+from editorial.project import (
+    SECTIONS,
+    Project,
+    in_section,
+    is_page,
+    is_problem,
+    problem_number,
+    snippet_path,
+)
 from editorial.read.front_matter import Meta
+from editorial.read.links import resolve
+from editorial.read.nodes import Address
 from editorial.read.page import Page, read_page, unreadable
 from editorial.read.parts import Part
 from editorial.read.source import own_file, read_text
+
+_Texts = tuple[str, str, str]  # a page's path, its text and its snippet's
 
 
 @dataclass(eq=False)
@@ -124,20 +138,45 @@ class Site:
         return Site(pages, self.documents - drafts)
 
 
+def related(page: Page, documents: list[str]) -> list[str]:
+    """The pages that this one links to or shares its number with, and their papers' pages."""
+    links = (node.target for node in page.all_nodes if isinstance(node, Address))
+    paths = {page.path, *(resolve(page.path, link)[0] for link in links)}
+    indexes = {f"{posixpath.dirname(path)}/index.md" for path in paths}
+    # A paper with no page of its own exists through its problems.
+    bare = {posixpath.dirname(path) for path in paths & indexes if path not in documents}
+    return [
+        path
+        for path in filter(is_page, documents)
+        if path in paths
+        or path in indexes
+        or (folder := posixpath.dirname(path)) in bare
+        or (folder == page.folder and problem_number(path) == page.number != "")
+    ]
+
+
 class Reader:
     """Reads a project again and again, parsing only the pages that changed."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._parsed: dict[tuple[str, str, str], Page] = {}
+        self._parsed: dict[_Texts, Page] = {}
 
-    def read(self) -> Site:
+    def read(self, only: Collection[str] | None = None) -> Site:
+        """With `only`, the site holds just these pages and those that their checks look at."""
         documents = self.project.documents()
         before, self._parsed = self._parsed, {}
+        pages = self._pages((path for path in documents if only is None or path in only), before)
+        if only is not None:
+            needed = {path for page in pages.values() for path in related(page, documents)}
+            pages |= self._pages(needed - pages.keys(), before)
+        return Site(dict(sorted(pages.items())), set(documents))
+
+    def _pages(self, paths: Iterable[str], before: dict[_Texts, Page]) -> dict[str, Page]:
         pages = {}
-        for path in documents:
+        for path in paths:
             try:
-                if not path.endswith((".md", ".ipynb")):
+                if not is_page(path):
                     own_file(self.project, path)
                     continue
                 limit = limits.NOTEBOOK_BYTES if path.endswith(".ipynb") else limits.PAGE_BYTES
@@ -146,7 +185,7 @@ class Reader:
                 pages[path] = unreadable(path, refusal.finding)
             else:
                 pages[path] = self._parsed[texts] = before.get(texts) or read_page(*texts)
-        return Site(pages, set(documents))
+        return pages
 
     def _snippet_text(self, page: str) -> str:
         path = snippet_path(page)
