@@ -1,0 +1,177 @@
+# %% setup
+import matplotlib.pyplot as plt
+import numpy as np
+
+# %% first_map
+A = np.array([[2, -1], [1, 1]])
+x = np.array([3, 2])
+print("mix the columns:", 3 * A[:, 0] + 2 * A[:, 1])
+print("dot each row:   ", (A * x).sum(axis=1))
+print("with @:         ", A @ x)
+
+# %% maps_plot
+square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+shift = np.array([2, 1])
+fig, axes = plt.subplots(1, 2, figsize=(7, 2.9), sharex=True, sharey=True)
+for ax, b, title in zip(axes, [0 * shift, shift], ["linear: $Ax$", "affine: $Ax + b$"]):
+    ax.fill(*square.T, color="gray", alpha=0.35)
+    ax.fill(*(square @ A.T + b).T, color="C0", alpha=0.25)
+    for column, colour in zip(A.T, ["C1", "C2"]):
+        ax.arrow(*b, *column, color=colour, width=0.04, length_includes_head=True)
+    ax.plot(*b, "ko")
+    ax.set(title=title, aspect="equal", xlabel="first coordinate")
+    ax.grid()
+axes[0].set(ylabel="second coordinate", xticks=range(-1, 5), yticks=range(4))
+plt.show()
+
+# %% repeat
+S = np.array([[5, 2], [2, 2]])
+v = np.array([0.0, 1.0])
+for _ in range(20):
+    v = S @ v
+    v = v / np.sqrt(v @ v)  # keep the direction, and reset the length to 1
+print("direction:", (v / v[1]).round(3))
+print("stretch:  ", (S @ v / v).round(3))
+
+# %% eigen_plot
+angles = np.arctan2(1, 2) + np.arange(16) * np.pi / 8
+inputs = np.column_stack([np.cos(angles), np.sin(angles)])
+fig, (left, right) = plt.subplots(1, 2, figsize=(7, 3), width_ratios=[1, 1.7])
+for i, start in enumerate(inputs):
+    colour = {0: "C0", 4: "C1"}.get(i % 8, "gray")
+    style = {"color": colour, "linewidth": 1 if colour == "gray" else 3}
+    left.plot(*np.outer(start, [0, 1]), **style)
+    right.plot(*np.outer(S @ start, [0, 1]), **style)
+left.set(title="before: $v$", ylabel="second coordinate")
+right.set(title="after: $Sv$")
+for ax in (left, right):
+    ax.set(aspect="equal", xlabel="first coordinate")
+plt.show()
+
+# %% spectral
+lam, Q = np.linalg.eigh(S)  # smallest eigenvalue first; eigenvectors in columns
+rebuilt = Q @ np.diag(lam) @ Q.T
+
+# %% prices
+bills = np.outer([1, 2, 5], [3, 4, 6, 7])
+print(bills)
+
+# %% svd_plot
+B = np.array([[3, 0], [4, 5]]) / 3
+U, sigma, Vt = np.linalg.svd(B)
+turn = np.linspace(0, 2 * np.pi, 100)
+circle = np.array([np.cos(turn), np.sin(turn)])
+stages = {
+    "start": np.eye(2),
+    r"1. turn with $V^\top$": Vt,
+    r"2. stretch with $\Sigma$": np.diag(sigma) @ Vt,
+    "3. turn with $U$": B,
+}
+fig, axes = plt.subplots(2, 2, figsize=(5.6, 5.2))
+for ax, (title, stage) in zip(axes.flat, stages.items()):
+    ax.fill(*(stage @ circle), color="gray", alpha=0.25)
+    for row, colour in zip(Vt, ["C0", "C1"]):
+        ax.arrow(
+            0, 0, *stage @ row, color=colour, width=0.06, length_includes_head=True
+        )
+    ax.set(title=title, aspect="equal", xlim=(-2.4, 2.4), ylim=(-2.3, 2.3))
+    ax.axis("off")
+plt.show()
+
+
+# %% truncate
+def truncate(A: np.ndarray, r: int) -> np.ndarray:
+    U, sigma, Vt = np.linalg.svd(A)  # NumPy returns the transpose of V
+    return sum(sigma[k] * np.outer(U[:, k], Vt[k]) for k in range(r))
+
+
+# %% face_plot
+down, across = np.mgrid[-30:30, -30:30]
+radius = np.hypot(down, across)
+eyes = np.hypot(down + 8, abs(across) - 10) < 4
+mouth = (abs(radius - 16) < 2) & (down > 6)
+face = ((radius < 27) & ~eyes & ~mouth).astype(float)
+pictures = {f"rank {r}": truncate(face, r) for r in (1, 3, 8)} | {"original": face}
+fig, axes = plt.subplots(2, 2, figsize=(4.4, 4.8))
+for ax, (title, picture) in zip(axes.flat, pictures.items()):
+    ax.imshow(picture, cmap="gray", vmin=0, vmax=1)
+    ax.set_title(title)
+    ax.axis("off")
+plt.show()
+
+# %% three_points
+known = np.array([[0, 0, 1], [1, 0, 1], [1, 1, 1]])  # the last 1 multiplies b
+unknowns = np.linalg.solve(known, [[1, 2], [3, 3], [2, 6]])
+image = np.array([2, -1, 1]) @ unknowns
+
+# %% options
+P = np.array([[1, 1, 0], [0, 1, 2], [1, 0, 1]])  # any invertible matrix will do
+C, I = P @ np.diag([2, -1, 0]) @ np.linalg.inv(P), np.eye(3)
+holds = {
+    "A": np.linalg.matrix_rank(C, tol=1e-9) == 3,
+    "B": np.isclose(np.trace(C @ C), 1),
+    "C": np.linalg.matrix_rank(C + I, tol=1e-9) == 3,
+    "D": np.isclose(np.linalg.det(C - I), 2),
+    "E": np.linalg.matrix_rank(C, tol=1e-9) == 1,
+}
+
+
+# %% bicycles
+def north_share(days: int) -> float:
+    north, south = 1.0, 0.0
+    for _ in range(days):
+        moved = north / 5 - 3 * south / 10
+        north, south = north - moved, south + moved
+    return north
+
+
+# %% find_map
+def find_map(X: np.ndarray, Y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return A (m, d) and b (m,) such that A @ X[i] + b equals Y[i] for each i."""
+    steps_in, steps_out = X[1:] - X[0], Y[1:] - Y[0]  # (d, d) and (d, m)
+    A = np.linalg.solve(steps_in, steps_out).T
+    return A, Y[0] - A @ X[0]
+
+
+# %% check_find_map
+from collections.abc import Callable
+
+import numpy as np
+
+
+def check_find_map(find_map: Callable[..., tuple]) -> None:
+    rng = np.random.default_rng(0)
+    for d, m in [(1, 1), (2, 2), (2, 3), (6, 4)]:
+        A, b = rng.normal(size=(m, d)).round(1), rng.normal(size=m).round(1)
+        X = rng.normal(size=(d + 1, d)).round(2)
+        found_A, found_b = find_map(X.copy(), X @ A.T + b)
+        np.testing.assert_allclose(found_A, A, atol=1e-6, strict=True, err_msg="A")
+        np.testing.assert_allclose(found_b, b, atol=1e-6, strict=True, err_msg="b")
+
+
+# %% two_terms
+first, second = np.outer([1, 2, 2], [3, 4]), np.outer([2, 1, -2], [-8, 6])
+T = first + second
+best = truncate(T, 1)
+
+
+# %% square_root
+def square_root(S: np.ndarray) -> np.ndarray:
+    """Return the symmetric positive semidefinite R with R @ R equal to S."""
+    lam, Q = np.linalg.eigh(S)
+    roots = np.sqrt(np.maximum(lam, 0))
+    return Q @ np.diag(roots) @ Q.T
+
+
+# %% check_square_root
+from collections.abc import Callable
+
+import numpy as np
+
+
+def check_square_root(square_root: Callable[[np.ndarray], np.ndarray]) -> None:
+    rng = np.random.default_rng(0)
+    for d, rank in [(1, 1), (2, 2), (3, 3), (3, 1), (8, 3), (20, 4)]:
+        factor = rng.normal(size=(d, rank)).round(1)
+        R = factor @ factor.T
+        np.testing.assert_allclose(square_root(R @ R), R, atol=1e-5, strict=True)
