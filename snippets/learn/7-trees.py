@@ -1,0 +1,232 @@
+# %% setup
+import matplotlib.pyplot as plt
+import numpy as np
+from scipy.stats import entropy
+from sklearn.datasets import make_moons
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+SEED = 0
+rng = np.random.default_rng(SEED)
+hours = np.array([[1], [2], [3], [4], [6], [7], [8], [9]])
+passed = np.array([0, 0, 0, 1, 1, 0, 1, 1])
+
+
+# %% vote
+def vote(X: np.ndarray, y: np.ndarray, z: np.ndarray, k: int) -> int:
+    """The most common label among the k rows of X that are nearest to z."""
+    distances = ((X - z) ** 2).sum(axis=1)
+    nearest = np.argsort(distances, kind="stable")[:k]
+    return np.bincount(y[nearest]).argmax()
+
+
+# %% knn_plot
+X, y = make_moons(200, noise=0.35, random_state=SEED)
+X_test, y_test = make_moons(2000, noise=0.35, random_state=SEED + 1)
+across, up = np.linspace(-2, 3, 90), np.linspace(-1.6, 2.1, 70)
+grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+
+
+def draw(ax: plt.Axes, guesses: np.ndarray, title: str) -> None:
+    regions = guesses.reshape(len(up), len(across)).astype(float)
+    ax.contourf(across, up, regions, [-1, 0.5, 2], colors=["C0", "C1"], alpha=0.25)
+    ax.plot(*X[y == 0].T, "o", ms=1.6)
+    ax.plot(*X[y == 1].T, "^", ms=2)
+    ax.set(title=title, xlabel="$x_1$", aspect="equal", xlim=(-2, 3), ylim=(-1.6, 2.1))
+
+
+fig, axes = plt.subplots(1, 2, figsize=(6.6, 2.9), sharey=True)
+knn_accuracy = {}
+for ax, k in zip(axes, (1, 15)):
+    model = KNeighborsClassifier(k).fit(X, y)
+    knn_accuracy[k] = model.score(X_test, y_test)
+    draw(ax, model.predict(grid), f"$k = {k}$")
+axes[0].set_ylabel("$x_2$")
+plt.show()
+
+
+# %% best_question
+def gini(y: np.ndarray) -> float:
+    return 1 - np.sum((np.bincount(y) / len(y)) ** 2)
+
+
+def best_question(X: np.ndarray, y: np.ndarray) -> tuple[float, int, float]:
+    """The impurity, feature j and threshold t of the best test X[:, j] <= t."""
+    options = []
+    for j, column in enumerate(X.T):
+        values = np.unique(column)
+        for t in (values[:-1] + values[1:]) / 2:
+            groups = y[column <= t], y[column > t]
+            impurity = sum(len(g) * gini(g) for g in groups) / len(y)
+            options.append((impurity, j, t))
+    return min(options)
+
+
+# %% grow
+def grow(X: np.ndarray, y: np.ndarray, depth: int) -> tuple | int:
+    """A tree is a label, or (j, t, tree for yes, tree for no)."""
+    if depth == 0 or gini(y) == 0 or np.all(X[0] == X):
+        return int(np.bincount(y).argmax())
+    _, j, t = best_question(X, y)
+    yes = X[:, j] <= t
+    branches = [grow(X[rows], y[rows], depth - 1) for rows in (yes, ~yes)]
+    return j, float(t), *branches
+
+
+print(grow(hours, passed, depth=1))
+print(grow(hours, passed, depth=3))
+
+
+# %% bagging
+def bag(X: np.ndarray, y: np.ndarray, m: int) -> list[DecisionTreeClassifier]:
+    samples = rng.integers(len(X), size=(m, len(X)))  # rows may repeat
+    return [
+        DecisionTreeClassifier(random_state=SEED).fit(X[rows], y[rows])
+        for rows in samples
+    ]
+
+
+def majority(trees: list[DecisionTreeClassifier], Z: np.ndarray) -> np.ndarray:
+    return np.mean([tree.predict(Z) for tree in trees], axis=0) > 0.5
+
+
+# %% bagging_plot
+trees = bag(X, y, 51)
+alone = np.mean([tree.score(X_test, y_test) for tree in trees])
+together = np.mean(majority(trees, X_test) == y_test)
+
+fig, axes = plt.subplots(1, 2, figsize=(6.6, 2.9), sharey=True)
+draw(axes[0], trees[0].predict(grid), "One of the trees")
+draw(axes[1], majority(trees, grid), "The vote of 51 trees")
+axes[0].set_ylabel("$x_2$")
+plt.show()
+
+
+# %% boosting
+def boost(X: np.ndarray, y: np.ndarray, rounds: int, eta: float) -> np.ndarray:
+    """The predictions for the rows of X after some rounds of boosting."""
+    prediction = np.full(len(y), y.mean())
+    for _ in range(rounds):
+        stump = DecisionTreeRegressor(max_depth=1, random_state=SEED)
+        prediction += eta * stump.fit(X, y - prediction).predict(X)
+    return prediction
+
+
+# %% boosting_plot
+ETA = 0.5
+x = np.linspace(0, 6, 80)[:, None]
+wave = np.sin(x[:, 0]) + rng.normal(0, 0.1, len(x))
+fig, ax = plt.subplots(figsize=(6.4, 3.2))
+ax.plot(x, wave, ".", color="gray")
+for rounds, style in [(1, ":"), (4, "--"), (40, "-")]:
+    fit = boost(x, wave, rounds, ETA)
+    ax.step(x, fit, style, where="mid", label=f"after round {rounds}")
+ax.set(xlabel="$x$", ylabel="$y$")
+ax.legend()
+plt.show()
+
+library = GradientBoostingRegressor(n_estimators=40, learning_rate=ETA, max_depth=1)
+library_fit = library.set_params(random_state=SEED).fit(x, wave).predict(x)
+
+# %% leave_one_out
+places = np.array([[0], [1], [3], [7], [12], [20]])
+colours = np.array([0, 0, 1, 0, 1, 1])
+one_neighbour = KNeighborsClassifier(1)
+guesses = cross_val_predict(one_neighbour, places, colours, cv=LeaveOneOut())
+errors = np.sum(guesses != colours)
+
+# %% gain
+before = entropy([4, 2, 2], base=2)
+after = (entropy([3, 1, 0], base=2) + entropy([1, 1, 2], base=2)) / 2
+
+# %% changes
+turn = np.array([[1, -1], [1, 1]]) / np.sqrt(2)
+changes = {
+    "A": lambda X: X + 5,
+    "B": lambda X: X * [8, 1],
+    "C": lambda X: X @ turn,
+    "D": lambda X: X * 8,
+}
+
+
+def unchanged(model: KNeighborsClassifier | DecisionTreeClassifier, key: str) -> bool:
+    old = model.fit(X, y).predict(X_test)
+    new = model.fit(changes[key](X), y).predict(changes[key](X_test))
+    return np.array_equal(old, new)
+
+
+only_knn_changes = {
+    key: unchanged(DecisionTreeClassifier(max_depth=3, random_state=SEED), key)
+    and not unchanged(KNeighborsClassifier(5), key)
+    for key in changes
+}
+
+
+# %% knn
+def knn(X: np.ndarray, y: np.ndarray, Z: np.ndarray, k: int) -> np.ndarray:
+    """Return the predicted label of each row of Z."""
+    D = ((Z[:, None, :] - X[None, :, :]) ** 2).sum(axis=2)  # (m, n)
+    labels = y[np.argsort(D, axis=1)[:, :k]]  # (m, k)
+    classes = np.arange(y.max() + 1)
+    votes = (labels[:, :, None] == classes).sum(axis=1)  # (m, classes)
+    return votes.argmax(axis=1)
+
+
+# %% check_knn
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+
+def check_knn(knn: Callable[..., np.ndarray]) -> None:
+    rng = np.random.default_rng(0)
+    for n, m, d, k in [(3, 2, 1, 1), (5, 3, 2, 3), (40, 25, 3, 4)]:
+        X, Z = rng.normal(size=(n, d)).round(3), rng.normal(size=(m, d)).round(3)
+        y = rng.permutation(n) % 3
+        expected = []
+        for z in Z:
+            pairs = sorted((math.dist(x, z), label) for x, label in zip(X, y))
+            labels = [label for _, label in pairs[:k]]
+            expected.append(max(range(3), key=labels.count))
+        found = knn(X, y, Z, k)
+        assert np.shape(found) == (m,), f"Expected shape {(m,)}, got {np.shape(found)}."
+        np.testing.assert_array_equal(found, expected)
+
+
+# %% average_variance
+def variance_of_average(m: int, v: float, c: float) -> float:
+    """Use w'Sw, where S is the covariance matrix and w holds the weights 1/m."""
+    S = np.where(np.eye(m, dtype=bool), v, c)
+    w = np.full(m, 1 / m)
+    return w @ S @ w
+
+
+# %% best_cut
+def best_cut(x: np.ndarray, y: np.ndarray) -> float:
+    """Return the threshold that gives the least total squared error."""
+    order = np.argsort(x)
+    x, y = x[order], y[order]
+    sizes = np.arange(1, len(x))  # of the left group, for each cut
+    left = np.cumsum(y)[:-1]
+    right = y.sum() - left
+    i = np.argmax(left**2 / sizes + right**2 / (len(x) - sizes))
+    return (x[i] + x[i + 1]) / 2
+
+
+# %% check_best_cut
+from collections.abc import Callable
+
+import numpy as np
+
+
+def check_best_cut(best_cut: Callable[..., float]) -> None:
+    rng = np.random.default_rng(0)
+    for n in (2, 4, 5, 9, 30, 100):
+        x, y = rng.permutation(n) ** 2.0, rng.normal(3, 1, n).round(3)
+        cuts = (np.sort(x)[:-1] + np.sort(x)[1:]) / 2
+        errors = [sum(len(g) * g.var() for g in (y[x < t], y[x > t])) for t in cuts]
+        found = best_cut(x.copy(), y.copy())
+        np.testing.assert_allclose(found, cuts[np.argmin(errors)])
