@@ -1,0 +1,522 @@
+# %% setup
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+
+import matplotlib.pyplot as plt
+import numpy as np
+import sympy as sp
+import torch
+import torch.nn as nn
+import torch.nn.functional as F
+from scipy.optimize import brentq
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from torch.utils.flop_counter import FlopCounterMode
+
+SEED = 0
+torch.manual_seed(SEED)
+
+
+# %% softmax_cost
+def attention(Q: torch.Tensor, K: torch.Tensor, V: torch.Tensor) -> torch.Tensor:
+    return torch.softmax(Q @ K.T / math.sqrt(Q.shape[1]), dim=1) @ V
+
+
+def products(function: Callable, *shapes: tuple[int, int]) -> int:
+    """Count the multiplications that the function's matrix products make."""
+    with FlopCounterMode(display=False) as counter:
+        function(*(torch.ones(int(rows), int(columns)) for rows, columns in shapes))
+    return counter.get_total_flops() // 2  # PyTorch counts the additions too
+
+
+for T, d in [(10, 4), (20, 4), (20, 8)]:
+    print(f"T={T}, d={d}:", products(attention, (T, d), (T, d), (T, d)))
+
+
+# %% one_output
+phi_q = torch.tensor([1.0, 2.0])
+phi_K = torch.tensor([[1.0, 0.0], [0.0, 1.0], [1.0, 2.0]])
+values = torch.tensor([8.0, 4.0, 0.0])
+
+weights = phi_K @ phi_q
+direct = weights @ values / weights.sum()
+S, z = values @ phi_K, phi_K.sum(dim=0)
+print(direct.item(), (S @ phi_q / (z @ phi_q)).item())
+
+
+# %% linear_attention
+def linear_attention(
+    phi_Q: torch.Tensor, phi_K: torch.Tensor, V: torch.Tensor
+) -> torch.Tensor:
+    S = phi_K.T @ V  # (l, d)
+    z = phi_K.sum(dim=0)[:, None]  # (l, 1)
+    return (phi_Q @ S) / (phi_Q @ z)  # (T, d) divided by (T, 1)
+
+
+# %% exact_test
+Q, K, V = torch.randn(3, 6, 4, dtype=torch.float64)
+both = torch.cat([Q, K])
+# The Cholesky factor L of a matrix G has L @ L.T == G, so its rows are exact features.
+exact = torch.linalg.cholesky(torch.exp(both @ both.T / math.sqrt(4)))
+difference = linear_attention(exact[:6], exact[6:], V) - attention(Q, K, V)
+exact_gap = difference.abs().max().item()
+
+
+# %% cost_plot
+def linear_cost(T: int, d: int, l: int) -> int:
+    return products(linear_attention, (T, l), (T, l), (T, d))
+
+
+WIDTH, LONG = 16, 500
+lengths = [4, 8, 16, 32, 64, 128, 256, LONG]
+square = [products(attention, *[(T, WIDTH)] * 3) for T in lengths]
+linear = [linear_cost(T, WIDTH, WIDTH) for T in lengths]
+fig, ax = plt.subplots()
+ax.loglog(lengths, square, "o-", label="softmax attention")
+ax.loglog(lengths, linear, "s-", label="linear attention")
+ax.set(xlabel="number of tokens $T$", ylabel="multiplications")
+ax.legend()
+plt.show()
+
+
+# %% rank_test
+ranks = [sp.Matrix(n, n, lambda i, j: 2 ** (i * j)).rank() for n in range(1, 9)]
+print(ranks)
+
+
+# %% taylor_map
+def features(x: np.ndarray) -> np.ndarray:
+    """Map a vector x of shape (d,) to the vector phi(x)."""
+    d = len(x)
+    pairs = np.outer(x, x).ravel()  # every product x[a] * x[b]
+    return np.concatenate([[1], x / d**0.25, pairs / np.sqrt(2 * d)])
+
+
+# %% check_features
+from collections.abc import Callable
+
+import numpy as np
+
+
+def check_features(features: Callable) -> None:
+    rng = np.random.default_rng(0)
+    for d in (1, 2, 2, 3, 9):
+        q, k = rng.normal(size=(2, d)).round(2)
+        s = q @ k / np.sqrt(d)
+        expected = 1 + s + s**2 / 2
+        got = np.ravel(features(q.copy())) @ np.ravel(features(k.copy()))
+        message = f"for q = {q} and k = {k}, expected {expected}, got {got}"
+        assert np.isclose(got, expected), message
+
+
+# %% taylor_rank
+points = np.random.default_rng(SEED).normal(size=(60, 4))
+taylor_rank = np.linalg.matrix_rank([features(point) for point in points])
+
+
+# %% taylor_plot
+s = np.linspace(-4, 3, 100)
+fig, ax = plt.subplots()
+ax.plot(s, np.exp(s), label="$e^s$")
+ax.plot(s, 1 + s + s**2 / 2, "--", label="$1 + s + s^2/2$")
+ax.set(xlabel="score $s$", ylabel="weight before dividing", ylim=(0, 10))
+ax.legend()
+plt.show()
+
+
+# %% offsets
+def offsets(T: int) -> torch.Tensor:
+    position = torch.arange(T)
+    return position[None, :] - position[:, None]  # row i, column j holds j - i
+
+
+print(offsets(4))
+
+
+# %% balance
+def score_variance(size: float) -> float:
+    """The variance of q . u, over all q in {-1, 1}^2 and all u in {-size, size}^2."""
+    signs = np.array(list(product([-1, 1], repeat=2)))
+    return np.var(signs @ (size * signs).T)
+
+
+def balanced_variance(sigma: float) -> float:
+    return brentq(lambda tau: score_variance(tau) - score_variance(sigma), 0, 10) ** 2
+
+
+# %% variance_plot
+SIGMA, DRAWS = 0.5, 100_000
+q, k, unit = torch.randn(3, DRAWS, 8)
+taus = SIGMA * np.logspace(-1, 1, 9)
+content = (q * SIGMA * k).sum(dim=1)
+shares = []
+for tau in taus:
+    place = (q * tau * unit).sum(dim=1)
+    shares.append(float(place.var() / (content + place).var()))
+fig, ax = plt.subplots()
+ratio = np.logspace(-1, 1, 100)
+ax.semilogx(ratio, ratio**2 / (1 + ratio**2), label=r"$\tau^2/(\sigma^2+\tau^2)$")
+ax.semilogx(taus / SIGMA, shares, "o", label="simulated")
+ax.set(xlabel=r"$\tau / \sigma$", ylabel="share of variance from position")
+ax.legend()
+plt.show()
+
+
+# %% elu_plots
+def plot_both() -> list[plt.Figure]:
+    """Return two figures: the graph of ELU, then the graph of phi."""
+    x = torch.linspace(-3, 3, 121)
+    figures = []
+    for name, y in [("ELU(x)", F.elu(x)), ("φ(x)", 1 + F.elu(x))]:
+        fig, ax = plt.subplots(figsize=(6.4, 2.8))
+        ax.axhline(0, color="gray", linewidth=0.8)
+        ax.plot(x, y)
+        ax.set(xlabel="x", ylabel=name)
+        figures.append(fig)
+    return figures
+
+
+# %% check_plots
+from collections.abc import Callable
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+
+def check_plots(plot_both: Callable) -> None:
+    figures = list(plot_both())
+    for fig in figures:
+        plt.close(fig)
+    count = len(set(figures))
+    assert count == len(figures) == 2, f"expected 2 separate figures, got {count}"
+    for fig, name, lift in zip(figures, ["ELU", "phi"], [0, 1], strict=True):
+        lines = [line.get_xydata() for ax in fig.axes for line in ax.lines]
+        assert lines, f"the figure of {name} has no line: draw it with `plot`"
+        x, y = np.concatenate([xy for xy in lines if len(xy) > 2] or lines).T
+        ends = [x.min(), x.max()]
+        assert np.allclose(ends, [-3, 3], atol=0.15), f"x runs over {ends}, not [-3, 3]"
+        expected = lift + np.where(x >= 0, x, np.exp(x) - 1)
+        i = np.abs(y - expected).argmax()
+        message = f"expected {name}({x[i]:.2f}) = {expected[i]:.3f}, got {y[i]:.3f}"
+        assert abs(y[i] - expected[i]) < 1e-4, message
+
+
+# %% draw_both
+plot_both()
+plt.show()
+
+
+# %% module
+def phi(x: torch.Tensor) -> torch.Tensor:
+    return 1 + F.elu(x)
+
+
+def split_heads(x: torch.Tensor, H: int) -> torch.Tensor:
+    B, T, _ = x.shape  # the last axis holds H * d numbers
+    return x.reshape(B, T, H, -1).transpose(1, 2)  # (B, H, T, d)
+
+
+class MyLinearAttentionRelativePos(nn.Module):
+    def __init__(self, d_model: int, T: int, H: int, d: int) -> None:
+        super().__init__()
+        self.H, self.d = H, d
+        self.W_q = nn.Linear(d_model, H * d, bias=False)
+        self.W_k = nn.Linear(d_model, H * d, bias=False)
+        self.W_v = nn.Linear(d_model, H * d, bias=False)
+        self.W_o = nn.Linear(H * d, d_model, bias=False)
+        # For inputs of variance 1, nn.Linear starts with outputs of variance 1/3.
+        self.r = nn.Parameter(torch.randn(H, 2 * T - 1, d) / 3**0.5)
+        offset = torch.arange(T)[None, :] - torch.arange(T)[:, None]  # j - i
+        self.register_buffer("row", offset + T - 1)
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        """Map (B, T, d_model) to (B, T, d_model)."""
+        q, k, v = (split_heads(W(x), self.H) for W in (self.W_q, self.W_k, self.W_v))
+        keys = k[:, :, None] + self.r[:, self.row]  # (B, H, i, j, d)
+        weights = (phi(q)[:, :, :, None] * phi(keys)).sum(dim=-1)  # (B, H, i, j)
+        o = weights @ v / (weights.sum(dim=-1, keepdim=True) + 1e-9)  # (B, H, T, d)
+        return self.W_o(o.transpose(1, 2).flatten(2))
+
+
+# %% check_module
+import torch
+
+
+def check_module(MyLinearAttentionRelativePos: type) -> None:
+    torch.manual_seed(0)
+
+    def gap(a: torch.Tensor, b: torch.Tensor) -> float:
+        return ((a - b).abs().max() / b.abs().max()).item()
+
+    for d_model, T, H, d in [(4, 5, 1, 2), (6, 4, 2, 5), (8, 7, 3, 2)]:
+        case = f"d_model={d_model}, T={T}, H={H}, d={d}: expected"
+        module = MyLinearAttentionRelativePos(d_model, T, H, d)
+        assert isinstance(module, torch.nn.Module), "derive from nn.Module"
+        parameters = list(module.parameters())
+        count = sum(p.numel() for p in parameters)
+        counts = {4 * H * d * d_model + h * (2 * T - 1) * d for h in (1, H)}
+        assert count in counts, f"{case} a parameter count in {counts}, got {count}"
+        for p in parameters:
+            torch.nn.init.normal_(p, std=0.4)
+        x = torch.randn(2, T, d_model)
+        out = module(x)
+        assert out.shape == x.shape, f"{case} shape {x.shape}, got {out.shape}"
+        out.square().sum().backward()
+        assert all(p.grad is not None for p in parameters), "a parameter is unused"
+        miss = gap(module(x[:1]), out[:1])
+        assert miss < 1e-3, f"{case} samples not to mix, got a change of {miss}"
+        miss = gap(module(x.flip(1)).flip(1), out)
+        assert miss > 1e-3, f"{case} left and right to differ, got a change of {miss}"
+        same = module(x[:, :1].repeat(1, T, 1))
+        miss = gap(same, same[:, :1])
+        assert miss < 1e-3, f"{case} equal outputs for equal tokens, got a gap {miss}"
+
+        if H == 1:
+            # Near x = 0, token j moves output i by w[j - i] / (a total for row i).
+            # Both totals cancel in this comparison of neighbouring rows.
+            J = torch.autograd.functional.jacobian(module, 0 * x[:1])[0, :, 0, 0, :, 0]
+            miss = gap(J[:-1, :-2] * J[1:, 2:], J[:-1, 1:-1] * J[1:, 1:-1])
+            assert miss < 1e-3, f"{case} only j - i to matter, got a gap of {miss}"
+
+        # The table is what grows with T. Without it, order must play no part.
+        longer = MyLinearAttentionRelativePos(d_model, T + 1, H, d).parameters()
+        is_table = [p.shape != q.shape for p, q in zip(parameters, longer, strict=True)]
+        for p, table in zip(parameters, is_table, strict=True):
+            p.data *= not table
+        miss = gap(module(x.roll(1, 1)), module(x).roll(1, 1))
+        assert miss < 1e-3, f"{case} order not to matter when r = 0, got a gap {miss}"
+
+        # With equal entries in a query, phi(q) cancels. In a softmax it would not.
+        for p, table in zip(parameters, is_table, strict=True):
+            p.data.fill_(0 if table else 0.4)
+        out = module(x)
+        miss = gap(out, out[:, :1])
+        assert miss < 1e-3, f"{case} weights phi(q) . phi(k), got a gap of {miss}"
+
+
+# %% count_parameters
+def count_parameters(d_model: int, T: int, H: int, d: int) -> int:
+    module = MyLinearAttentionRelativePos(int(d_model), int(T), int(H), int(d))
+    return sum(p.numel() for p in module.parameters())
+
+
+# %% reference
+def by_loops(module: nn.Module, x: torch.Tensor, key: Callable) -> torch.Tensor:
+    """Follow the formula for one sample, one pair of tokens at a time."""
+    T, d = len(x), module.d
+    q, k, v = module.W_q(x), module.W_k(x), module.W_v(x)
+    o = torch.zeros_like(v)
+    for h in range(module.H):
+        own = slice(h * d, (h + 1) * d)  # the columns of head h
+        for i in range(T):
+            w = [
+                phi(q[i, own]) @ key(k[j, own], module.r[h, j - i + T - 1])
+                for j in range(T)
+            ]
+            o[i, own] = sum(w[j] * v[j, own] for j in range(T)) / sum(w)
+    return module.W_o(o)
+
+
+def largest_gap(Module: type, key: Callable) -> float:
+    module = Module(d_model=5, T=7, H=3, d=4).double()
+    x = torch.randn(2, 7, 5, dtype=torch.float64)
+    expected = torch.stack([by_loops(module, sample, key) for sample in x])
+    return (module(x) - expected).abs().max().item()
+
+
+direct_gap = largest_gap(MyLinearAttentionRelativePos, lambda k, r: phi(k + r))
+
+
+# %% fast_module
+class AdditiveAttention(MyLinearAttentionRelativePos):
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        T = x.shape[1]
+        q, k, v = (split_heads(W(x), self.H) for W in (self.W_q, self.W_k, self.W_v))
+        v = F.pad(v, (0, 1), value=1.0)  # a last column of ones gives the denominator
+        content = phi(q) @ (phi(k).transpose(2, 3) @ v)  # (B, H, T, d + 1)
+        # A convolution uses i - j and we need j - i, so the table is reversed.
+        r_hat = torch.fft.rfft(phi(self.r).flip(1), n=2 * T, dim=1)
+        v_hat = torch.fft.rfft(v, n=2 * T, dim=2)
+        P = torch.fft.irfft(r_hat[..., None] * v_hat[:, :, :, None], n=2 * T, dim=2)
+        P = P[:, :, T - 1 : 2 * T - 1]  # (B, H, T, d, d + 1): a matrix for each i
+        total = content + torch.einsum("bhil,bhild->bhid", phi(q), P)
+        o = total[..., :-1] / total[..., -1:]
+        return self.W_o(o.transpose(1, 2).flatten(2))
+
+
+fast_gap = largest_gap(AdditiveAttention, lambda k, r: phi(k) + phi(r))
+
+
+# %% fast_check
+check_module(AdditiveAttention)
+
+
+# %% engines
+def engines(n: int, seed: int) -> tuple[torch.Tensor, torch.Tensor]:
+    """Return n series of length 500 and their labels: 0 healthy, 1 faulty."""
+    rng = np.random.default_rng(seed)
+    y = rng.integers(0, 2, n)
+    speed = rng.uniform(0.03, 0.05, (n, 1, 1))
+    multiple = np.array([1, 2, 3, 2.5])[:, None]
+    size = rng.uniform(0.5, 1, (n, 4, 1))
+    size[:, 3, 0] = y * rng.uniform(0.2, 0.5, n)
+    phase = rng.uniform(0, 2 * np.pi, (n, 4, 1))
+    tones = size * np.sin(2 * np.pi * speed * multiple * np.arange(500) + phase)
+    X = tones.sum(axis=1) + rng.normal(0, 0.5, (n, 500))
+    X = (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, keepdims=True)
+    return torch.tensor(X, dtype=torch.float32), torch.tensor(y)
+
+
+# %% score_engines
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from sklearn.metrics import f1_score
+
+
+def score_engines(predict: Callable, engines: Callable, seed: int = 0) -> float:
+    torch.manual_seed(seed)
+    (X, y), (X_test, y_test) = engines(600, 3 * seed), engines(600, 3 * seed + 1)
+    guess = np.asarray(predict(X, y, X_test))
+    assert guess.shape == (600,), f"expected shape (600,), got {guess.shape}"
+    return float(f1_score(y_test, guess, labels=[0, 1], average="macro"))
+
+
+# %% baseline
+def guess(X: torch.Tensor, y: torch.Tensor, X_test: torch.Tensor) -> torch.Tensor:
+    """Learn from X and y. Return a label for each row of X_test."""
+    return torch.randint(2, (len(X_test),))
+
+
+# %% encoder
+class Encoder(nn.Module):
+    """One encoder block between a token embedding and a classifier."""
+
+    def __init__(self, T: int, token_size: int, width: int = 32) -> None:
+        super().__init__()
+        self.embed = nn.Linear(token_size, width)
+        self.attend = nn.Sequential(
+            nn.LayerNorm(width), MyLinearAttentionRelativePos(width, T, H=2, d=4)
+        )
+        self.mlp = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, 2 * width),
+            nn.ReLU(),
+            nn.Linear(2 * width, width),
+        )
+        self.classify = nn.Linear(width, 2)
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        h = self.embed(tokens)  # (B, T, width); no positions are added
+        h = h + self.attend(h)
+        h = h + self.mlp(h)
+        return self.classify(h.mean(dim=1))
+
+
+# %% train
+STEPS, BATCH, RATE = 300, 32, 0.01
+
+
+def fit_predict(
+    tokens: Callable, X: torch.Tensor, y: torch.Tensor, X_test: torch.Tensor
+) -> torch.Tensor:
+    train = tokens(X)  # (n, T, token_size)
+    model = Encoder(*train.shape[1:])
+    optimiser = torch.optim.AdamW(model.parameters(), RATE)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=STEPS)
+    for rows in torch.randint(len(X), (STEPS, BATCH)):
+        loss = F.cross_entropy(model(train[rows]), y[rows])
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+    with torch.no_grad():
+        return model(tokens(X_test)).argmax(dim=1)
+
+
+# %% patches
+def patches(X: torch.Tensor) -> torch.Tensor:
+    return X.unfold(1, 25, 25)  # (n, 20, 25)
+
+
+# %% spectra
+def spectra(X: torch.Tensor) -> torch.Tensor:
+    windows = X.unfold(1, 250, 27) * torch.hann_window(250)  # fade both ends
+    return torch.fft.rfft(windows).abs().log1p() - 1  # (n, 10, 126)
+
+
+# %% bands
+LOW, HIGH, BINS = 0.02, 0.2, 4_000
+
+
+def spectrum(X: torch.Tensor) -> torch.Tensor:
+    """Column b holds the strength of the frequency b / BINS, scaled to be near 1."""
+    return torch.fft.rfft(X, n=BINS).abs().sqrt() / 2 - 2
+
+
+def bands(X: torch.Tensor) -> torch.Tensor:
+    columns = (BINS * np.geomspace(LOW, HIGH, 320)).round().astype(int)
+    return spectrum(X)[:, columns].unfold(1, 48, 16)  # (n, 18, 48)
+
+
+# %% aligned
+MULTIPLES = torch.arange(50, 350, 2) / 100
+
+
+def aligned(X: torch.Tensor) -> torch.Tensor:
+    S, b = spectrum(X), torch.arange(100, 221)  # b: the columns of the first peak
+    speed = b[(S[:, b] + S[:, 2 * b] + S[:, 3 * b]).argmax(dim=1)]
+    columns = (speed[:, None] * MULTIPLES).round().long()
+    return S.gather(1, columns).unfold(1, 15, 15)  # (n, 10, 15)
+
+
+# %% engines_plot
+X, y = engines(600, 3 * SEED)
+fig, (top, bottom) = plt.subplots(2, 1, figsize=(6.4, 4.8))
+frequency = np.arange(BINS // 5) / BINS
+for label, name, style in [(0, "healthy", "-"), (1, "faulty", "--")]:
+    own = X[y == label]
+    top.plot(frequency, spectrum(own)[0, : BINS // 5], style, linewidth=1, label=name)
+    bottom.plot(MULTIPLES, aligned(own).flatten(1).mean(dim=0), style, label=name)
+top.set(xlabel="frequency, in cycles per step", ylabel="strength")
+top.set_title("One series of each class")
+bottom.set(xlabel="frequency divided by the speed", ylabel="mean strength")
+bottom.set_title("All training series, aligned")
+top.legend(loc="upper right")
+plt.show()
+
+# %% ladder
+RUNGS = {
+    "random guess": guess,
+    "patches": partial(fit_predict, patches),
+    "window spectra": partial(fit_predict, spectra),
+    "log bands": partial(fit_predict, bands),
+    "aligned spectrum": partial(fit_predict, aligned),
+}
+X_valid, y_valid = engines(600, 3 * SEED + 2)
+valid = {
+    name: f1_score(y_valid, rung(X, y, X_valid), average="macro")
+    for name, rung in RUNGS.items()
+}
+chosen = max(valid, key=valid.get)
+test = {name: score_engines(rung, engines, SEED) for name, rung in RUNGS.items()}
+ladder = dict(sorted(test.items(), key=lambda item: item[1]))
+
+
+def no_attention(X: torch.Tensor, y: torch.Tensor, X_test: torch.Tensor) -> np.ndarray:
+    model = LogisticRegression(max_iter=500).fit(aligned(X).flatten(1), y)
+    return model.predict(aligned(X_test).flatten(1))
+
+
+control = score_engines(no_attention, engines, SEED)
+
+# %% causal_drill
+phi_Q, phi_K, V = torch.rand(3, 6, 4, dtype=torch.float64)
+S = (phi_K[:, :, None] * V[:, None, :]).cumsum(dim=0)  # (T, l, d)
+z = phi_K.cumsum(dim=0)  # (T, l)
+running = (phi_Q[:, :, None] * S).sum(dim=1) / (phi_Q * z).sum(dim=1, keepdim=True)
+masked = (phi_Q @ phi_K.T).tril()
+causal_gap = (running - masked @ V / masked.sum(dim=1, keepdim=True)).abs().max().item()
