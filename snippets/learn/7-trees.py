@@ -1,6 +1,7 @@
 # %% setup
 import matplotlib.pyplot as plt
 import numpy as np
+from scipy.optimize import minimize_scalar
 from scipy.stats import entropy
 from sklearn.datasets import make_moons
 from sklearn.ensemble import GradientBoostingRegressor
@@ -196,37 +197,46 @@ def check_knn(knn: Callable[..., np.ndarray]) -> None:
         np.testing.assert_array_equal(found, expected)
 
 
-# %% average_variance
-def variance_of_average(m: int, v: float, c: float) -> float:
-    """Use w'Sw, where S is the covariance matrix and w holds the weights 1/m."""
-    S = np.where(np.eye(m, dtype=bool), v, c)
-    w = np.full(m, 1 / m)
-    return w @ S @ w
+# %% best_step
+def best_step(r: int, q: int) -> float:
+    """Search for the step that gives the least total weight."""
+    agreement = np.repeat([1, -1], [r, q])  # y times h(x), for each example
+    return minimize_scalar(lambda a: np.exp(-a * agreement).sum(), tol=1e-10).x
 
 
-# %% best_cut
-def best_cut(x: np.ndarray, y: np.ndarray) -> float:
-    """Return the threshold that gives the least total squared error."""
-    order = np.argsort(x)
-    x, y = x[order], y[order]
-    sizes = np.arange(1, len(x))  # of the left group, for each cut
-    left = np.cumsum(y)[:-1]
-    right = y.sum() - left
-    i = np.argmax(left**2 / sizes + right**2 / (len(x) - sizes))
-    return (x[i] + x[i + 1]) / 2
+# %% forest
+def forest(
+    X: np.ndarray, feature: np.ndarray, threshold: np.ndarray, leaf: np.ndarray
+) -> np.ndarray:
+    """Return the mean prediction of the m trees, for each row of X."""
+    m, questions = feature.shape
+    rows, trees = np.arange(len(X))[:, None], np.arange(m)
+    node = np.zeros((len(X), m), dtype=int)  # where row i stands in tree t
+    while node[0, 0] < questions:
+        no = X[rows, feature[trees, node]] > threshold[trees, node]
+        node = 2 * node + 1 + no
+    return leaf[trees, node - questions].mean(axis=1)
 
 
-# %% check_best_cut
+# %% check_forest
 from collections.abc import Callable
 
 import numpy as np
 
 
-def check_best_cut(best_cut: Callable[..., float]) -> None:
+def check_forest(forest: Callable[..., np.ndarray]) -> None:
     rng = np.random.default_rng(0)
-    for n in (2, 4, 5, 9, 30, 100):
-        x, y = rng.permutation(n) ** 2.0, rng.normal(3, 1, n).round(3)
-        cuts = (np.sort(x)[:-1] + np.sort(x)[1:]) / 2
-        errors = [sum(len(g) * g.var() for g in (y[x < t], y[x > t])) for t in cuts]
-        found = best_cut(x.copy(), y.copy())
-        np.testing.assert_allclose(found, cuts[np.argmin(errors)])
+    for n, d, m, depth in [(2, 1, 1, 1), (3, 2, 2, 2), (30, 4, 5, 3)]:
+        q = 2**depth - 1
+        X = rng.integers(5, size=(n, d)).astype(float)
+        feature = rng.integers(d, size=(m, q))
+        threshold = rng.integers(4, size=(m, q)).astype(float)
+        leaf = rng.normal(size=(m, q + 1)).round(1)
+        expected = np.zeros(n)
+        for i, t in np.ndindex(n, m):
+            j = 0
+            for _ in range(depth):
+                j = 2 * j + (1 if X[i, feature[t, j]] <= threshold[t, j] else 2)
+            expected[i] += leaf[t, j - q] / m
+        found = forest(X, feature, threshold, leaf)
+        np.testing.assert_allclose(found, expected, atol=1e-9, strict=True)
