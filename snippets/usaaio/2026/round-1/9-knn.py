@@ -99,6 +99,23 @@ ax.invert_yaxis()
 plt.show()
 
 
+# %% first_answer
+from sklearn.model_selection import GridSearchCV, RepeatedStratifiedKFold
+from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import StandardScaler
+
+search = GridSearchCV(
+    Pipeline([("scale", StandardScaler()), ("knn", KNeighborsClassifier())]),
+    {"knn__n_neighbors": [1, 3, 5, 9, 15, 25]},  # the step's name, then its setting
+    scoring="f1_macro",
+    cv=RepeatedStratifiedKFold(n_splits=5, n_repeats=3, random_state=0),
+).fit(X, y)
+
+
+def my_prediction(X_test: pd.DataFrame) -> pd.Series:
+    return pd.Series(search.predict(X_test), index=X_test.index)
+
+
 # %% logs
 def logs(F: np.ndarray, y: np.ndarray) -> Callable:
     typical = np.abs(F).mean(axis=0)
