@@ -76,7 +76,7 @@ slope_g = [float(g.diff(name).subs({x: 1, y: 2})) for name in (x, y)]
 # %% convex
 functions = {
     "A": lambda x, y: x**2 + 3 * x * y + y**2,
-    "B": lambda x, y: x**2 * y**2,
+    "B": lambda x, y: x**2 * np.exp(y),
     "C": lambda x, y: np.log(1 + x**2 + y**2),
     "D": lambda x, y: np.exp(x - 2 * y) - x,
     "E": lambda x, y: (x**2 - y) ** 2,
@@ -205,7 +205,7 @@ before = street(negative, positive)
 after = {
     "A": street(negative, [(4, 2)]),
     "B": street(negative, positive + [(4, 2)]),
-    "C": street(negative, positive + [(5, -9)]),
+    "C": street(negative + [(-1, -9)], positive),
     "D": street(negative, [(4, 5), (7, 5)]),
     "E": street(negative + [(1, 9)], positive),
 }

@@ -203,7 +203,7 @@ ax.legend()
 plt.show()
 
 # %% boosting
-x, y = [[1], [2], [3], [4]], [2, 4, 9, 13]
+x, y = [[1], [2], [3]], [1, 14, 24]
 boost = GradientBoostingRegressor(n_estimators=2, learning_rate=0.5, max_depth=1)
 first_round, second_round = boost.fit(x, y).staged_predict(x)
 
@@ -237,9 +237,12 @@ axes[-1].set(xlabel="$x$", xticks=zeros)
 plt.show()
 
 # %% dropout
-layer = nn.Dropout(p=0.25)
+net = nn.Sequential(
+    nn.Dropout(p=0.2),
+    nn.Dropout(p=0.5),
+)
 with torch.no_grad():
-    out = layer(torch.full((1000,), 6.0))
+    out = net(torch.full((1000,), 12.0))
 
 # %% two_layers
 first, second = torch.tensor([[[1.0, 2]]]), torch.tensor([[[1.0, -1, 3]]])
