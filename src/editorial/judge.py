@@ -45,7 +45,7 @@ def run_checker(checker: str, namespace: dict[str, Any]) -> Verdict:
         def call(*arguments: Any, **keywords: Any) -> Any:
             calls[:], notes[:] = [(function, arguments, keywords)], []
             result = function(*arguments, **keywords)
-            if result is None:
+            if result is None and function.__annotations__.get("return", ...) is not None:
                 notes.append("It returned None. Is a `return` missing?\n\n")
             return result
 
