@@ -7,8 +7,9 @@ import pytest
 EXACT = {"mode": "number", "absolute": 0, "relative": 0}
 SLOPE = {
     "mode": "formula",
-    "variables": ["x", "lam"],
-    "samples": [[x, lam, lam * (1 - math.tanh(x) ** 2)] for x, lam in [(0.3, 2), (-1.2, 0.7)]],
+    "variables": ["x"],
+    "constants": {"lam": 0.7},
+    "samples": [[x, 0.7 * (1 - math.tanh(x) ** 2)] for x in (0.3, -1.2)],
 }
 CASES = {
     "a half": (

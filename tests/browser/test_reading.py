@@ -18,7 +18,7 @@ PHONE = {"width": 360, "height": 740}
 TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll('.md-content *')]
   .filter((box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth
     && !box.closest('.scrolls, .answer, math, .editor, summary, select'))
-  .map((box) => box.outerHTML.slice(0, 160))"""
+  .slice(-1).map((box) => box.outerHTML.slice(0, 160))"""
 
 
 def serious(page):

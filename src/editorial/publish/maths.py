@@ -8,6 +8,8 @@ from editorial.read.latex import claim_latex, plain_latex, to_mathml
 from editorial.read.nodes import Claim, Maths, Text
 
 _STAND_IN = re.compile(r"<mtext>claimno([0-9]+)</mtext>")
+_TAG = re.compile(r"<[^>]*>")
+_SHORT_FORMULA = 16  # characters
 _ENVELOPE = re.compile(r"^<math[^>]*>|</math>$")
 
 
@@ -16,7 +18,11 @@ def maths_html(maths: Maths, evidence: Evidence) -> str:
         html = _with_claims(maths, evidence) or to_mathml(plain_latex(maths), maths.display)
     except ValueError:  # reported as a finding; the preview still shows the page
         return f'<code class="broken">{escape(plain_latex(maths))}</code>'
-    return f'<span class="scrolls display">{html}</span>' if maths.display else html
+    if maths.display:
+        return f'<span class="scrolls display">{html}</span>'
+    # A browser never breaks a formula, so a long one must be able to scroll on a phone.
+    is_long = len(_TAG.sub("", html)) > _SHORT_FORMULA
+    return f'<span class="scrolls inline">{html}</span>' if is_long else html
 
 
 def _with_claims(maths: Maths, evidence: Evidence) -> str:

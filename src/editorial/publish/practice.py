@@ -35,6 +35,7 @@ def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
             "mode": "formula",
             "variables": [v.name for v in part.variables],
             "samples": samples,
+            "constants": evidence.result(part, "formula").get("constants", {}),
         }
     elif (exercise := part.exercise) and exercise.runs_in_browser and not exercise.is_scored:
         data |= {"mode": "code", **_exercise(page, exercise)}

@@ -1,11 +1,13 @@
 """Tests a formula against the snippet's own way of reaching the same value."""
 
 import operator
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from editorial.read.formula import FUNCTIONS
+from editorial.read.snippet import names_used, parse
 from editorial.run.worker.failures import StepFailed
 
 _DRAWS = 20
@@ -33,7 +35,9 @@ def compare_formula(step: dict[str, Any], check: Any, names: dict[str, Any]) -> 
             )
         if not claimed.ndim and not any(map(np.ndim, drawn.values())):
             samples.append([*drawn.values(), float(f"{claimed:.10g}")])
-    return {"samples": samples[:_KEPT]}
+    own = names_used(parse(step["formula"], "eval")) - _NOTATION.keys() - drawn.keys()
+    constants = {name: float(names[name]) for name in sorted(own) if isinstance(names[name], Real)}
+    return {"samples": samples[:_KEPT]} | ({"constants": constants} if constants else {})
 
 
 def _draw(rng: np.random.Generator, variable: dict[str, Any]) -> Any:

@@ -24,7 +24,10 @@ function choices(part, id, save) {
 
 /** @param {Spec} spec */
 function prompt(spec) {
-  if (spec.mode === "formula") return `Your formula${spec.variables.length ? `, in ${spec.variables.join(", ")}` : ""}`;
+  if (spec.mode === "formula") {
+    const names = [...spec.variables, ...Object.keys(spec.constants)];
+    return `Your formula${names.length ? `, in ${names.join(", ")}` : ""}`;
+  }
   if (spec.mode !== "number") return "Your answer or notes";
   return Array.isArray(spec.answer) ? "Your answer, like (2, 3) or [[1, 2], [3, 4]]" : "Your answer";
 }

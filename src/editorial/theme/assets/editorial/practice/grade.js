@@ -17,7 +17,8 @@ function agrees(found, wanted, absolute, relative) {
 function isRight(spec, text) {
   if (spec.mode === "formula") {
     return spec.samples.every((sample) => {
-      const variables = new Map(spec.variables.map((name, i) => [name, sample[i]]));
+      const variables = new Map(Object.entries(spec.constants));
+      spec.variables.forEach((name, i) => variables.set(name, sample[i]));
       return agrees(evaluate(text, variables), sample[spec.variables.length], 1e-11, 1e-7);
     });
   }

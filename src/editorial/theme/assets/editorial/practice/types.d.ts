@@ -3,7 +3,7 @@ type Spec = { points: number; graded: string } & (
   | { mode: "self" | "notebook" }
   | { mode: "choice"; answer: string }
   | { mode: "number"; answer: Value; absolute: number; relative: number }
-  | { mode: "formula"; variables: string[]; samples: number[][] }
+  | { mode: "formula"; variables: string[]; samples: number[][]; constants: Record<string, number> }
   | CodeSpec
 );
 type CodeSpec = { mode: "code"; starter: string; given: string; setup: string; checker: string; bans: string[] };
