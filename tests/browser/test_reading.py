@@ -15,10 +15,11 @@ SECOND = "usaaio/2024/round-1/2-linear-regression/"
 TOOLS = ["", "plan/", "progress/", "class/", "sit/", "sheet/?paper=usaaio/2030/round-1"]
 UNFOLD = "document.querySelectorAll('details').forEach((fold) => { fold.open = true; })"
 PHONE = {"width": 360, "height": 740}
-TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll('.md-content *')]
-  .filter((box) => box.scrollWidth > box.clientWidth + 1 && box.clientWidth
-    && !box.closest('.scrolls, .answer, math, .editor, summary, select'))
-  .slice(-1).map((box) => box.outerHTML.slice(0, 160))"""
+TOO_WIDE = """() => [...document.querySelectorAll('html, .md-content *:not(math, math *)')]
+  .filter((box) => box.matches('html') || getComputedStyle(box).overflowX != 'visible')
+  .filter((box) => !box.closest('.scrolls, .answer, .editor, summary, select'))
+  .filter((box) => box.scrollWidth > box.clientWidth + 1)
+  .map((box) => box.outerHTML.slice(0, 160))"""
 
 
 def serious(page):

@@ -6,7 +6,7 @@ from typing import Any
 
 from markdown import Markdown
 
-_SLOT = re.compile("\ue000([0-9]+)\ue001|(?:<p>)?\ue002([0-9]+)\ue003(?:</p>)?")
+_SLOT = re.compile("\ue000([0-9]+)\ue001([.,:;?)]*)|(?:<p>)?\ue002([0-9]+)\ue003(?:</p>)?")
 _LIST_ITEM = r" {0,3}(?:[-*+]|[0-9]+\.) "
 # GitHub starts a list straight after a line of prose; Python-Markdown wants a gap.
 _LIST_AFTER_PROSE = re.compile(rf"(?m)^(?!{_LIST_ITEM}|\s)(.+:)\n(?={_LIST_ITEM})")
@@ -46,4 +46,11 @@ class Slots:
         html = self._markdown.reset().convert(_LIST_AFTER_PROSE.sub("\\1\n\n", markdown))
         html = html.replace("<table>", '<div class="scrolls"><table class="plain">')
         html = html.replace("</table>", "</table></div>")
-        return _SLOT.sub(lambda match: self._html[int(match[1] or match[2])], html)
+        return _SLOT.sub(self._filled, html)
+
+    def _filled(self, slot: re.Match[str]) -> str:
+        html, punctuation = self._html[int(slot[1] or slot[3])], slot[2] or ""
+        # A browser would let a full stop after a formula start the next line.
+        if punctuation and html.startswith(("<math", '<span class="scrolls inline">')):
+            return f'<span class="unbroken">{html}{punctuation}</span>'
+        return html + punctuation
