@@ -130,17 +130,32 @@ ax.set(xticklabels=["quiet", "busy"], yticklabels=["quiet", "busy"])
 plt.show()
 
 # %% parcels
+from sklearn.cluster import KMeans
+
 distance, weight, luck = rng.uniform(size=(3, 1000))
 hours = 10 + 30 * distance + 5 * weight + 30 * luck
 with_refund = np.column_stack([distance, weight, np.maximum(hours - 30, 0)])
 at_posting = with_refund * [1, 1, 0]  # no refund has been paid yet
 old, new = slice(500), slice(500, None)
 
+
+def hours_by_group(group: np.ndarray) -> np.ndarray:
+    """For each new parcel, the mean hours of the past parcels in its group."""
+    return pd.Series(hours[old]).groupby(group[old]).mean()[group[new]].to_numpy()
+
+
 leaky = LinearRegression().fit(with_refund[old], hours[old])
+late = LogisticRegression().fit(at_posting[old], hours[old] > 30)
 honest = LinearRegression().fit(at_posting[old], hours[old])
+groups = KMeans(4, random_state=SEED).fit(at_posting[old])
+promised = {
+    "A": leaky.predict(at_posting[new]),
+    "B": hours_by_group(late.predict(at_posting).astype(int)),
+    "C": honest.predict(at_posting[new]),
+    "D": hours_by_group(groups.predict(at_posting)),
+}
+in_use = {plan: np.mean((told - hours[new]) ** 2) for plan, told in promised.items()}
 leaky_on_paper = np.mean((leaky.predict(with_refund[new]) - hours[new]) ** 2)
-leaky_in_use = np.mean((leaky.predict(at_posting[new]) - hours[new]) ** 2)
-honest_in_use = np.mean((honest.predict(at_posting[new]) - hours[new]) ** 2)
 
 
 # %% warm_days

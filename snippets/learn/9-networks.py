@@ -215,21 +215,24 @@ def check_larger(Larger: type) -> None:
 
 
 # %% backprop
-def backprop(X: np.ndarray, y: np.ndarray, Ws: list[np.ndarray]) -> list[np.ndarray]:
-    """Return the gradient of the mean loss for each matrix of Ws, in order."""
-    inputs = [X]  # what goes into each layer
-    for W in Ws[:-1]:
-        inputs.append(np.maximum(inputs[-1] @ W.T, 0))
-    Z = inputs[-1] @ Ws[-1].T
-    E = np.exp(Z - Z.max(axis=1, keepdims=True))  # the shift prevents overflow
-    P = E / E.sum(axis=1, keepdims=True)
+def backprop(
+    X: np.ndarray, Y: np.ndarray, W: np.ndarray, b: np.ndarray, T: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the gradients of the loss with respect to W (d, d) and b (d,)."""
+    H, saved = X, []
+    for _ in range(T):
+        Z = H @ W.T + b
+        saved.append((H, Z))
+        H = H + np.maximum(Z, 0)
 
-    dZ = (P - np.eye(P.shape[1])[y]) / len(X)
-    dWs = []
-    for W, H in zip(Ws[::-1], inputs[::-1]):
-        dWs.append(dZ.T @ H)
-        dZ = (dZ @ W) * (H > 0)  # for the layer before; the last one is not used
-    return dWs[::-1]
+    dH = 2 * (H - Y) / Y.size
+    dW, db = np.zeros(W.shape), np.zeros(b.shape)
+    for H, Z in reversed(saved):
+        dZ = dH * (Z > 0)
+        dW += dZ.T @ H  # every step adds its share
+        db += dZ.sum(axis=0)
+        dH = dH + dZ @ W  # directly, and through the layer
+    return dW, db
 
 
 # %% check_backprop
@@ -238,28 +241,41 @@ from collections.abc import Callable
 import numpy as np
 
 
-def mean_loss(X: np.ndarray, y: np.ndarray, Ws: list[np.ndarray]) -> float:
-    for W in Ws:
-        Z = X @ W.T
-        X = np.maximum(Z, 0)
-    return np.mean(np.log(np.exp(Z).sum(axis=1)) - Z[np.arange(len(y)), y])
+def loss_after(
+    X: np.ndarray, Y: np.ndarray, W: np.ndarray, b: np.ndarray, T: int
+) -> float:
+    for _ in range(T):
+        X = X + np.maximum(X @ W.T + b, 0)
+    return np.mean((X - Y) ** 2)
 
 
-def check_backprop(backprop: Callable[..., list[np.ndarray]]) -> None:
+def check_backprop(backprop: Callable[..., tuple]) -> None:
     rng = np.random.default_rng(0)
-    for n, sizes in [(1, [2, 2]), (3, [2, 3, 2]), (7, [3, 6, 5, 4])]:
-        X, y = rng.normal(size=(n, sizes[0])), rng.integers(sizes[-1], size=n)
-        Ws = [rng.normal(size=shape) for shape in zip(sizes[1:], sizes)]
-        found = backprop(X.copy(), y.copy(), [W.copy() for W in Ws])
-        assert len(found) == len(Ws), f"Expected {len(Ws)} arrays, got {len(found)}."
-        for layer, W in enumerate(Ws):
-            slopes = np.zeros_like(W)
-            for index, old in np.ndenumerate(W.copy()):
+    for n, d, T in [(1, 2, 1), (3, 2, 1), (3, 2, 2), (7, 4, 5)]:
+        X, Y = rng.normal(size=(2, n, d))
+        W, b = rng.normal(size=(d, d)) / 2, rng.normal(size=d)
+        found = backprop(X.copy(), Y.copy(), W.copy(), b.copy(), T)
+        assert len(found) == 2, f"Expected two arrays, got {len(found)}."
+        for name, array, got in zip("Wb", (W, b), found):
+            slopes = np.zeros_like(array)
+            for index, old in np.ndenumerate(array.copy()):
                 for sign in (1, -1):
-                    W[index] = old + sign * 1e-6
-                    slopes[index] += sign * mean_loss(X, y, Ws) / 2e-6
-                W[index] = old
-            message = f"The gradient for Ws[{layer}] is wrong."
-            np.testing.assert_allclose(
-                found[layer], slopes, atol=1e-6, err_msg=message, strict=True
-            )
+                    array[index] = old + sign * 1e-6
+                    slopes[index] += sign * loss_after(X, Y, W, b, T) / 2e-6
+                array[index] = old
+            message = f"For {name} with T = {T}, expected\n{slopes}\ngot\n{got}"
+            assert np.shape(got) == slopes.shape, message
+            assert np.allclose(got, slopes, rtol=1e-4, atol=1e-5), message
+
+
+# %% backprop_test
+one = np.ones((1, 1))
+small_dW, small_db = backprop(one, 12 * one, 2 * one, np.ones(1), T=2)
+
+arrays = [rng.normal(size=shape) for shape in [(5, 3), (5, 3), (3, 3), (3,)]]
+H, Y, W, b = (torch.tensor(array, requires_grad=True) for array in arrays)
+for _ in range(4):
+    H = H + torch.relu(H @ W.T + b)
+nn.functional.mse_loss(H, Y).backward()
+dW, db = backprop(*arrays, T=4)
+same_as_torch = np.allclose(dW, W.grad.numpy()) and np.allclose(db, b.grad.numpy())
