@@ -166,8 +166,11 @@ def check_initial_points(dataset_train_IC: torch.Tensor, u_IC: torch.Tensor) -> 
         for _ in range(2):
             total = dataset_train_IC.sum() + u_IC.sum()
             torch.autograd.grad(total, dataset_train_IC)
-    except RuntimeError as error:
-        raise AssertionError(f"a second backward pass fails: {error}") from None
+    except RuntimeError:
+        raise AssertionError(
+            "a second backward pass fails, so training would stop at its second step. "
+            "Was one of the tensors computed from a tensor that tracks gradients?"
+        ) from None
 
 
 # %% boundary_points
