@@ -1,7 +1,14 @@
 """Each row of what must hold on a page: once true, and once false."""
 
+import re
+from html import unescape
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sandbox import BODY_LINE, PAGE, SNIPPET
+
+from editorial.publish.code import code_html
 
 CODE = """
     # %% first
@@ -179,3 +186,8 @@ def test_reseeding_finds_a_lucky_conclusion_and_writes_nothing(box):
     assert all("with SEED + 1" in finding for finding in findings)
     assert box.files("docs", "records", "snippets") == before
     assert "SEED = 0" in box.read(SNIPPET)
+
+
+@given(st.text("ab1.e-#'\"\\<&f \n", max_size=20))
+def test_highlighting_changes_no_character(code):
+    assert unescape(re.sub("<[^>]*>", "", code_html(code))).strip() == code.strip()

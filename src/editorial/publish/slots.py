@@ -10,7 +10,7 @@ _SLOT = re.compile("\ue000([0-9]+)\ue001([.,:;?)]*)|(?:<p>)?\ue002([0-9]+)\ue003
 _LIST_ITEM = r" {0,3}(?:[-*+]|[0-9]+\.) "
 # GitHub starts a list straight after a line of prose; Python-Markdown wants a gap.
 _LIST_AFTER_PROSE = re.compile(rf"(?m)^(?!{_LIST_ITEM}|\s)(.+:)\n(?={_LIST_ITEM})")
-_EXTENSIONS = ("tables", "sane_lists", "smarty", "pymdownx.saneheaders", "pymdownx.magiclink")
+_EXTENSIONS = ("tables", "sane_lists", "pymdownx.saneheaders", "pymdownx.magiclink")
 
 
 def converter(extensions: Sequence[Any] = (), settings: dict[str, Any] | None = None) -> Markdown:
