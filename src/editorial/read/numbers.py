@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from editorial import limits
@@ -93,6 +94,7 @@ def _decimal(text: str, percent: bool = False) -> Number | None:
     return Number(text, value, scale / 10 ** len(digits.partition(".")[2]) / 2, percent)
 
 
+@lru_cache(maxsize=4096)
 def read_number(text: str) -> Number | None:
     if match := _FRACTION.fullmatch(text):
         value = Fraction(f"{match['sign'].replace('−', '-')}{match['top']}/{match['bottom']}")

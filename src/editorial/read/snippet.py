@@ -100,13 +100,12 @@ def names_defined(node: ast.AST) -> set[str]:
 
 def modules_imported(tree: ast.AST) -> set[str]:
     """Full names. `from a import b` gives `a.b` too, in case that is a module."""
-    modules: set[str] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            modules.update(alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            modules.update([node.module, *(f"{node.module}.{alias.name}" for alias in node.names)])
-    return modules
+    if isinstance(tree, ast.Import):
+        return {alias.name for alias in tree.names}
+    if isinstance(tree, ast.ImportFrom) and tree.module and not tree.level:
+        return {tree.module, *(f"{tree.module}.{alias.name}" for alias in tree.names)}
+    statements = (node for node in ast.iter_child_nodes(tree) if not isinstance(node, ast.expr))
+    return {module for node in statements for module in modules_imported(node)}
 
 
 def first_line(statement: ast.stmt) -> int:
