@@ -9,6 +9,7 @@ from editorial.check.page import check_page
 from editorial.judge import broken_bans, judge
 from editorial.publish import slots
 from editorial.publish.addresses import Addresses
+from editorial.publish.notebook_tools import rung_reached
 from editorial.publish.page import render
 from editorial.read.page import RESERVED, read_page
 from editorial.read.site import Site
@@ -196,3 +197,8 @@ def test_a_mangled_page_gives_findings_and_a_preview_and_never_a_crash(changes):
     assert all(1 <= finding.line <= len(lines) for finding in report.findings)
     html = render(page, None, "", Addresses(), slots.converter()).html
     assert not RESERVED.search(html)
+
+
+@pytest.mark.parametrize(("error", "rung"), [(9.01, 1), (0.061, 1), (0.05, 2), (0.0421, 3)])
+def test_close_rungs_of_a_long_ladder_stay_apart(error, rung):
+    assert f"rung {rung} of 3" in rung_reached(error, {"a": 9, "b": 0.06, "c": 0.042})

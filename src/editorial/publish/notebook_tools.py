@@ -2,6 +2,7 @@
 
 import ast
 import json
+from itertools import pairwise
 from typing import Any
 
 from editorial.judge import broken_bans, run_checker
@@ -38,17 +39,18 @@ def check(label: str, namespace: dict[str, Any]) -> None:
         print(f"Part {label} passes.")
     else:
         RESULTS[part["key"]] = verdict.score
-        print(f"Your score is {verdict.score:.4g}.", _rung(verdict.score, part["ladder"]))
+        print(f"Your score is {verdict.score:.4g}.", rung_reached(verdict.score, part["ladder"]))
 
 
-def _rung(score: float, ladder: dict[str, float]) -> str:
+def rung_reached(score: float, ladder: dict[str, float]) -> str:
     if not ladder:
         return ""
     scores = list(ladder.values())
     sign = 1 if scores[-1] >= scores[0] else -1
     # Another processor moves a score a little, so a near miss counts.
-    slack = 0.005 * abs(scores[-1] - scores[0])
-    reached = [n for n, rung in enumerate(scores, 1) if sign * (score - rung) >= -slack]
+    slacks = [0.1 * abs(rung - below) for below, rung in pairwise([scores[1], *scores])]
+    near = [min(slack, 0.01 * abs(rung)) for slack, rung in zip(slacks, scores, strict=True)]
+    reached = [n + 1 for n, rung in enumerate(scores) if sign * (score - rung) >= -near[n]]
     if not reached:
         return f"The first rung of the editorial's ladder is {scores[0]:.4g}."
     name = list(ladder)[reached[-1] - 1]
