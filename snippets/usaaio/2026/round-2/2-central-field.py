@@ -197,6 +197,18 @@ first_share = errors[:, :2].sum() / errors.sum()
 
 
 # %% shapes
+def log_misses(F: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Compare the arrows' lengths in a training sample with its true law."""
+    r = distances(target[:2])
+    use = (r > 0.02) & (r < 2)
+    log_law = CubicSpline(np.log(RADII), np.log(target[2:]))
+    return np.log(np.hypot(*F[use].T)) - log_law(np.log(r[use]))
+
+
+known = zip(train_fields[:50].reshape(50, -1, 2), train_targets[:50], strict=True)
+sigma = np.concatenate([log_misses(F, target) for F, target in known]).std()
+
+
 def learn_shapes(k: int) -> CubicSpline:
     """Return a function of ln r with 1 + k columns: the mean log law, and k shapes."""
     logs = np.log(train_targets[:, 2:])
@@ -212,7 +224,7 @@ def fit_law(F: np.ndarray, source: np.ndarray, shapes: CubicSpline) -> np.ndarra
     use = (r > 0.01) & (r < 2)
     table = shapes(np.log(r[use]))
     B, z = table[:, 1:], np.log(np.hypot(*F[use].T)) - table[:, 0]
-    c = np.linalg.solve(B.T @ B + NOISE**2 * np.eye(B.shape[1]), B.T @ z)
+    c = np.linalg.solve(B.T @ B + sigma**2 * np.eye(B.shape[1]), B.T @ z)
     return np.r_[1, c]
 
 
