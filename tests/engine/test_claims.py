@@ -123,6 +123,11 @@ def test_a_claim_may_not_draw_random_numbers(box):
     assert "changes" in finding
 
 
+def test_a_lettered_label_and_a_short_fraction_are_not_results(box):
+    box.problem(r"So $\frac34 \cdot 10^2$.").edit(PAGE, "## 1.1", "## 1.1a")
+    box.passes()
+
+
 def test_all_findings_come_in_one_run(box):
     box.problem("[2]{= x} and 0.77 and [a](b.md)").problem("[3]{= x}", name="2-two")
     assert len(box.build().findings) == 4

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from string import ascii_lowercase
 
 from editorial.check.report import Report
 from editorial.read.nodes import Binding, Block, Citation, Fence, Node, Text, inside
@@ -21,6 +22,7 @@ _NUMBERS = re.compile(
     rf"""
       (?i:\b(?:{_LABELLED})s?)\s+{_LABEL}(?:(?:,\s+|,?\s+(?:and|or|to)\s+|[-–]){_LABEL})*+(?!\s?%)
     | [0-9]+\.[0-9]+(?:\.[0-9]+)+
+    | \\[dt]?frac\s?[0-9]{{1,2}}
     | \\[A-Za-z]+
     | [A-Z][A-Za-z]+-[0-9][\w.]*
     | [A-Za-z_]\w*
@@ -35,7 +37,7 @@ _STATEMENT = ("setting", "question")
 def check_givens(report: Report) -> None:
     page = report.page
     givens = _givens(page)
-    labels = {part.label for part in page.parts}
+    labels = {part.label.rstrip(ascii_lowercase) for part in page.parts}
     for start, number, claim in _unbound(page.nodes, None):
         if number.text in labels or not _needs_support(number):
             continue
