@@ -243,20 +243,28 @@ late = np.mean([x for call in range(11, 15) for x in surprises[call]])
 
 
 # %% trust
-def doubt(table: np.ndarray) -> np.ndarray:
+def doubt(table: np.ndarray, k: int) -> np.ndarray:
     """Return the probability of yes, from each entry and from similar animals."""
     signs = np.where(table, 1, -1).astype(np.float32)
     alike = signs @ signs.T
     np.fill_diagonal(alike, -np.inf)
-    nearest = np.argsort(-alike, axis=1, kind="stable")[:, :20]
+    nearest = np.argsort(-alike, axis=1, kind="stable")[:, :k]
     seen = table[nearest].mean(axis=1)
     prior = np.clip((seen - ERROR) / (1 - 2 * ERROR), 0.01, 0.99)
     fits = np.where(table, 1 - ERROR, ERROR)  # P(this entry | the oracle says yes)
     return prior * fits / (prior * fits + (1 - prior) * (1 - fits))
 
 
+def dev_score(k: int) -> float:
+    games = play(lambda table: weigh(doubt(table, k), flat_trials.idxmax()), data, dev)
+    return games["score"].mean()
+
+
+best_k = max([10, 30, 100], key=dev_score)
+
+
 def careful(sure: float, table: np.ndarray) -> Callable[[Oracle], None]:
-    return weigh(doubt(table), sure)
+    return weigh(doubt(table, best_k), sure)
 
 
 careful_trials = try_levels(careful)
