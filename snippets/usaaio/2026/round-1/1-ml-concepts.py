@@ -47,8 +47,9 @@ plt.show()
 
 # %% shuffle_test
 def learns_from_y(model: BaseEstimator, X: np.ndarray, y: np.ndarray) -> bool:
-    before = model.fit(X, y).predict(X)
-    after = model.fit(X, shop_rng.permutation(y)).predict(X)
+    new_rows = shop_rng.normal(X.mean(axis=0), X.std(axis=0), X.shape)
+    before = model.fit(X, y).predict(new_rows)
+    after = model.fit(X, shop_rng.permutation(y)).predict(new_rows)
     return not np.array_equal(before, after)
 
 
