@@ -9,6 +9,7 @@ import argparse
 import compileall
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -42,7 +43,9 @@ def clone(folder: Path) -> Subject:
     subprocess.run(["git", "clone", "--quiet", ROOT, folder], check=True)
     name = "usaaio/2026/round-1/1-ml-concepts"
     prose = folder / f"docs/{name}.md", "separate questions"
-    return Subject(folder, MKDOCS, f"{name}/", prose, (folder / f"snippets/{name}.py", "accuracy"))
+    return Subject(
+        folder, MKDOCS, f"{name}/", prose, (folder / f"snippets/{name}.py", "side experiments")
+    )
 
 
 def measure(subject: Subject, is_ours: bool, from_nothing: bool) -> dict[str, float]:
@@ -95,6 +98,7 @@ def main() -> None:
             pages = corpus.generate(options.pages, options.seed)
             subject = write_corpus(tool, pages, Path(scratch, tool))
             columns[tool] = measure(subject, tool == "editorial", from_nothing=True)
+            print(tool, columns[tool], file=sys.stderr)
     print(f"| Seconds | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
     for name in dict.fromkeys(name for row in columns.values() for name in row):
         cells = (f"{row[name]:.3g}" if name in row else "–" for row in columns.values())

@@ -138,6 +138,8 @@ def mkdocs_jupyter(pages: list[Page]) -> Files:
 
 def myst_nb(pages: list[Page]) -> Files:
     settings = 'nb_execution_mode = "cache"\nmyst_enable_extensions = ["dollarmath"]\n'
-    yield "docs/conf.py", f'extensions = ["myst_nb"]\n{settings}'
+    # Two jobs would race to create the cache's database, so it is made first.
+    cache = 'from jupyter_cache import get_cache\nget_cache("../.jupyter_cache").db\n'
+    yield "docs/conf.py", f'extensions = ["myst_nb"]\n{settings}{cache}'
     yield "docs/index.md", "# Corpus\n\n```{toctree}\n:glob:\nnational/*/*\n```\n"
     yield from ((f"docs/{page.name}.ipynb", _notebook(page)) for page in pages)
