@@ -11,8 +11,8 @@ ill = np.arange(PATIENTS) < ILL_SHARE * PATIENTS
 always_healthy = np.zeros(PATIENTS, dtype=bool)
 lazy_accuracy = accuracy_score(ill, always_healthy)
 
-FOUND_SHARE = 0.9  # this model is right on 9 in 10 people of each class
-useful_accuracy = ILL_SHARE * FOUND_SHARE + (1 - ILL_SHARE) * FOUND_SHARE
+fooled = np.arange(PATIENTS) % 10 == 0  # a second model is wrong on every tenth patient
+useful_accuracy = accuracy_score(ill, ill != fooled)
 
 # %% metrics
 MAILS, SPAM = 1000, 10
@@ -50,9 +50,10 @@ ax.legend(loc="lower right")
 plt.show()
 
 # %% library_test
-is_spam = np.arange(MAILS) < SPAM
-by_library = f1_score(is_spam, np.arange(MAILS) < 1)
+mail = np.arange(MAILS)  # the spams come first
+flags = [mail < 1, mail < MAILS, (mail >= 1) & (mail <= SPAM)]
+by_library = [f1_score(mail < SPAM, flagged) for flagged in flags]
 
 # %% drills
 coin = metrics(SPAM // 2, (MAILS - SPAM) // 2)
-found, alarms = FOUND_SHARE * ill.sum(), (1 - FOUND_SHARE) * (~ill).sum()
+found, alarms = (ill & ~fooled).sum(), (~ill & fooled).sum()

@@ -58,7 +58,8 @@ def check_answer(answer: Callable[..., tuple]) -> None:
         expected = [order.index(0), order.index(1)]
         best, reply = answer(f"{a} {b} {c}", notes)
         assert list(best) == expected, f"expected the notes {expected}, got {best}"
-        assert words[3] in reply.lower(), f"{reply!r} does not quote the best note"
+        quote = notes[expected[0]].lower()
+        assert quote in reply.lower(), f"{reply!r} does not quote the best note"
 
 
 # %% compare
