@@ -3,6 +3,7 @@
 import logging
 import os
 import time
+from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from watchdog.observers.polling import PollingObserver
 
 from editorial.findings import Finding, counted
 from editorial.pipeline import Pipeline
-from editorial.project import Project
+from editorial.project import Project, page_stem
 from editorial.publish import assets, navigation, slots
 from editorial.publish.addresses import Addresses
 from editorial.publish.site import TEMPLATES, Output, Publisher
@@ -32,9 +33,22 @@ _OUR_OWN = ("toc", "tables", "fenced_code")
 _SPARE_WORKERS = 2  # in the preview, so that slow snippets cannot hold up a quick one
 
 
+class _Observer(PollingObserver):
+    """MkDocs' own looks for changes twice a second, which would be half of the wait."""
+
+    def __init__(self, on_watching: Callable[[], None]) -> None:
+        super().__init__(timeout=0.1)
+        self._on_watching = on_watching
+
+    def start(self) -> None:
+        super().start()
+        self._on_watching()
+
+
 class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self._is_preview = False
+        self._has_signalled = False
         self._is_offline = "EDITORIAL_OFFLINE" in os.environ
         self._pipeline: Pipeline | None = None
         self._server: LiveReloadServer | None = None
@@ -139,11 +153,10 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         self._server = server
-        # MkDocs looks for changes twice a second, which would be half of the wait.
         watched = (config.docs_dir, config.config_file_path)
         for path in watched:
             server.unwatch(path)
-        server.observer = PollingObserver(timeout=0.1)
+        server.observer = _Observer(self._repeat_early_signal)
         for path in (*watched, str(self._signal.parent)):
             server.watch(path)
         self._watch_inputs()
@@ -156,7 +169,13 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
 
     def _ask_for_rebuild(self) -> None:
         if self._is_preview:
+            self._has_signalled = True
             self._signal.write_text(str(time.time_ns()))
+
+    def _repeat_early_signal(self) -> None:
+        """Nothing watches during the first build, so a run that ended then went unseen."""
+        if self._has_signalled:
+            self._ask_for_rebuild()
 
     def _watch_inputs(self) -> None:
         if self._server and self._pipeline:
@@ -168,7 +187,7 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
 
 
 def _as_markdown(path: str) -> str:
-    return os.path.splitext(path.removeprefix("docs/"))[0] + ".md"
+    return f"{page_stem(path)}.md"
 
 
 def _as_nav(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:

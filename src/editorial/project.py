@@ -62,17 +62,18 @@ class Project:
         staged.replace(target)
 
 
-def _stem(page: str) -> str:
+def page_stem(page: str) -> str:
+    """The path from `docs/`, without its suffix."""
     return posixpath.splitext(page.removeprefix("docs/"))[0]
 
 
 def snippet_path(page: str) -> str:
     """For a notebook this is no real file, but the script that its code cells amount to."""
-    return f"{page}.py" if page.endswith(".ipynb") else f"snippets/{_stem(page)}.py"
+    return f"{page}.py" if page.endswith(".ipynb") else f"snippets/{page_stem(page)}.py"
 
 
 def record_folder(page: str) -> str:
-    return f"records/{_stem(page)}"
+    return f"records/{page_stem(page)}"
 
 
 def is_page(path: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from editorial.check.page import check_page
-from editorial.project import NoProject, Project
+from editorial.project import NoProject, Project, is_page
 from editorial.read.page import Page
 from editorial.read.site import Reader, Site
 from editorial.run.record import Record
@@ -23,7 +23,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "PageFile | None":
-    if file_path.suffix not in (".md", ".ipynb"):
+    if not is_page(file_path.name):
         return None
     if _SITE not in parent.config.stash:
         try:

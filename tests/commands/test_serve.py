@@ -25,7 +25,28 @@ def test_the_preview_follows_each_save(box):
         box.edit(f"docs/{FOLDER}/2-fresh-draft.md", "Fresh draft", "Renamed")
         for url in (f"{FOLDER}/1-one/", f"{FOLDER}/", "catalog.json", "search/search_index.json"):
             assert preview.shows("Renamed", url)
+        assert preview.shows("Renamed", f"{FOLDER}/usaaio-2030-round-1.ipynb")
         box.passes("--force")
+        assert preview.shows("Checked by code")
+
+
+HOLD_THE_FIRST_BUILD = """
+import pathlib, time
+
+def on_post_build(config):
+    pathlib.Path({go!r}).touch()
+    while not pathlib.Path(".cache/editorial/preview/last-run").exists():
+        time.sleep(0.01)
+    time.sleep(0.1)
+"""
+
+
+def test_a_run_that_ends_during_the_first_build_is_shown(box, tmp_path):
+    go = str(tmp_path / "go")
+    box.problem("[1]{= x}", f"import os\nx = 1\nwhile not os.path.exists({go!r}): pass")
+    box.write("hold.py", HOLD_THE_FIRST_BUILD.format(go=go))
+    box.write("mkdocs.yml", box.read("mkdocs.yml") + "hooks: [hold.py]\n")
+    with box.serving() as preview:
         assert preview.shows("Checked by code")
 
 

@@ -64,7 +64,7 @@ def _check(
     stale = [page for page, record in records.items() if record is None]
     wanted = list(records) if options.force or options.verify else stale
     if options.since:
-        wanted = selection.touched(project, pages, options.since)
+        wanted = selection.touched(project, records, options.since)
     futures = runner.start(wanted)
     _wait(list(futures.values()))
     records |= {page: future.result() for page, future in futures.items()}

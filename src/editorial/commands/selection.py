@@ -7,9 +7,9 @@ from pathlib import Path
 
 from editorial.commands import UsageError
 from editorial.findings import suggestion
-from editorial.project import Project, record_folder, snippet_path
+from editorial.project import Project, page_stem, record_folder, snippet_path
 from editorial.read.page import Page
-from editorial.run import record as records
+from editorial.run.record import Record
 from editorial.run.runner import guessed_cost
 
 
@@ -30,13 +30,12 @@ def named(project: Project, documents: list[str], arguments: list[str]) -> list[
 
 
 def _covers(path: str, page: str) -> bool:
-    stem = posixpath.splitext(page)[0]
-    names = (page, snippet_path(page), stem, stem.removeprefix("docs/"))
+    names = (page, snippet_path(page), f"docs/{page_stem(page)}", page_stem(page))
     return path == "." or any(f"{name}/".startswith(f"{path}/") for name in names)
 
 
-def touched(project: Project, pages: list[Page], revision: str) -> list[Page]:
-    """The pages that differ from `revision` in their text, code, record or inputs."""
+def touched(project: Project, stored: dict[Page, Record | None], revision: str) -> list[Page]:
+    """The pages with no fresh record, or whose files or inputs differ from `revision`."""
     command = ["git", "diff", "--name-only", "--relative", "-z", "--end-of-options", revision, "--"]
     diff = subprocess.run(command, cwd=project.root, capture_output=True, encoding="utf-8")
     if diff.returncode:
@@ -44,14 +43,11 @@ def touched(project: Project, pages: list[Page], revision: str) -> list[Page]:
     changed = set(diff.stdout.split("\0"))
     changed |= {posixpath.dirname(path) for path in changed if path.startswith("records/")}
 
-    def is_touched(page: Page) -> bool:
-        record = records.load(project, page.path)
-        if not record or not records.is_fresh(project, page, record):
-            return True
+    def is_touched(page: Page, record: Record) -> bool:
         own = {page.path, page.snippet.path, record_folder(page.path), *record.inputs}
         return not own.isdisjoint(changed)
 
-    return [page for page in pages if page.runs and is_touched(page)]
+    return [page for page, record in stored.items() if not record or is_touched(page, record)]
 
 
 def shard(project: Project, pages: list[Page], number: int, count: int) -> list[Page]:

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-from editorial.project import is_page
+from editorial.project import is_page, page_stem
 from editorial.read.links import is_external, resolve
 from editorial.read.nodes import Address
 from editorial.read.page import Page
@@ -23,7 +23,7 @@ def readdressed(link: Address, address: str) -> str:
 
 def asset(page: Page, name: str) -> str:
     """The place, from the site's root, of a file that belongs to a page."""
-    return f"{posixpath.splitext(page.path.removeprefix('docs/'))[0]}/{name}"
+    return f"{page_stem(page.path)}/{name}"
 
 
 def download(page: Page, ending: str) -> str:

@@ -11,8 +11,7 @@ from editorial.topics import TOPICS
 
 def paper_notebook(paper: Paper) -> str:
     """The place of the notebook with the paper's coding parts, if it has any."""
-    has_code = any(part.exercise for page in paper.problems for part in page.parts)
-    return f"{paper.id}/{paper.id.replace('/', '-')}.ipynb" if has_code else ""
+    return f"{paper.id}/{paper.id.replace('/', '-')}.ipynb" if paper.coded else ""
 
 
 def catalog(site: Site, addresses: Addresses) -> dict[str, Any]:

@@ -15,6 +15,7 @@ TOOLS = {
     "docs/practice/sheet.md": "Problem sheets",
     "docs/practice/class.md": "Class report",
 }
+SYLLABUS = {"docs/topics.md": "Syllabus map"}
 ABOUT = {"docs/checked.md": "What “checked” means", "docs/wanted.md": "Wanted"}
 
 
@@ -37,8 +38,8 @@ def menu(site: Site, has_tools: bool) -> list[dict[str, Any]]:
                 [{paper.short_title: _paper(paper)}] if paper.short_title else _paper(paper)[1:]
             )
         entries += [{name: inside}] * bool(papers)
-    tools = [{title: path} for path, title in TOOLS.items() if has_tools]
-    entries.append({"Practise": [*tools, {"Syllabus map": "docs/topics.md"}]})
+    practice = (TOOLS if has_tools else {}) | SYLLABUS
+    entries.append({"Practise": [{title: path} for path, title in practice.items()]})
     folders: dict[str, list[dict[str, Any]]] = {"docs": [{t: path} for path, t in ABOUT.items()]}
     for page in sorted(site.pages.values(), key=lambda page: (page.meta.order, page.path)):
         if page.folder not in site.papers and page.path != "docs/index.md":

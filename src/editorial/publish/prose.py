@@ -38,8 +38,10 @@ class Prose:
                 return slots.inline(text)
             case Text(text=text) | Verbatim(text=text):
                 return text
-            case Maths():
+            case Maths(display=True):
                 return slots.inline(maths_html(node, self.evidence))
+            case Maths():
+                return slots.unbroken(maths_html(node, self.evidence))
             case Claim():
                 opening = slots.inline(f"<span{self.evidence.attributes(node)}>")
                 return opening + self.text(node.children) + slots.inline("</span>")

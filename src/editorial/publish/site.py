@@ -3,16 +3,17 @@
 import json
 import posixpath
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown import Markdown
 
 from editorial.findings import Finding, counted
-from editorial.project import SECTIONS
+from editorial.project import SECTIONS, page_stem
 from editorial.publish import navigation, search, wanted
 from editorial.publish.addresses import Addresses, download
 from editorial.publish.body import PRIMERS
@@ -36,8 +37,9 @@ TEMPLATES = Environment(
 TEMPLATES.globals.update(
     counted=counted, download=download, numbered=navigation.numbered_title, TOPICS=TOPICS
 )
+_Made = TypeVar("_Made")
 _HOME = "docs/index.md"
-_TITLES = {"docs/topics.md": "Syllabus map", **navigation.ABOUT}
+_TITLES = navigation.SYLLABUS | navigation.ABOUT
 
 
 @dataclass
@@ -50,18 +52,33 @@ class Output:
     is_wide: bool = False
 
 
+class _Latest(Generic[_Made]):
+    """For each path, what `make` gave last. It is called again only with other arguments."""
+
+    def __init__(self, make: Callable[..., _Made]) -> None:
+        self._make = make
+        self._arguments: dict[str, tuple[object, ...]] = {}
+        self.made: dict[str, _Made] = {}
+
+    def get(self, path: str, *arguments: object) -> _Made:
+        if self._arguments.get(path) != arguments:
+            self.made[path] = self._make(*arguments)
+            self._arguments[path] = arguments
+        return self.made[path]
+
+
 class Publisher:
     """Lives as long as the preview, and renders again only what has changed."""
 
     def __init__(
         self, markdown: Markdown, addresses: Addresses, name: str, has_tools: bool
     ) -> None:
-        self.markdown = markdown
         self.addresses = addresses
         self.name = name
         self.has_tools = has_tools
-        self._rendered: dict[str, tuple[object, Editorial]] = {}
-        self._searched: dict[str, tuple[object, list[dict[str, Any]]]] = {}
+        self._rendered = _Latest(partial(render, addresses=addresses, markdown=markdown))
+        self._searched = _Latest(search.entries)
+        self._notebooks = _Latest(partial(practice_notebook, addresses=addresses, code_only=True))
 
     def titles(self, site: Site) -> dict[str, str]:
         """Every page of the site, written or generated."""
@@ -110,7 +127,7 @@ class Publisher:
         if path == _HOME:
             return "home.html"
         if path in navigation.TOOLS or path in _TITLES:
-            return path.removeprefix("docs/").removesuffix(".md") + ".html"
+            return f"{page_stem(path)}.html"
         paper = site.papers.get(posixpath.dirname(path))
         if paper and paper.problems:
             return "paper.html"
@@ -118,10 +135,7 @@ class Publisher:
 
     def _editorial(self, site: Site, page: Page, record: Record | None) -> Editorial:
         source = site.source_link(page) if page.is_problem else ""
-        key = (page, record, source)
-        if self._rendered.get(page.path, (None,))[0] != key:
-            self._rendered[page.path] = key, render(*key, self.addresses, self.markdown)
-        return self._rendered[page.path][1]
+        return self._rendered.get(page.path, page, record, source)
 
     def _with_primers(self, site: Site, page: Page, html: str) -> str:
         template, link = (
@@ -137,23 +151,14 @@ class Publisher:
 
     def files(self, site: Site) -> dict[str, bytes]:
         """All that is not a page. Call it once every page has been given its `output`."""
-        self._rendered = {path: self._rendered[path] for path in site.pages}
+        rendered = self._rendered.made
         files = {
-            place: content
-            for _, editorial in self._rendered.values()
-            for place, content in editorial.files.items()
+            place: content for path in site.pages for place, content in rendered[path].files.items()
         }
         for paper in site.papers.values():
             if place := paper_notebook(paper):
-                coded = [
-                    page for page in paper.problems if any(part.exercise for part in page.parts)
-                ]
-                problems = [
-                    (self._rendered[p.path][1].evidence, site.source_link(p)) for p in coded
-                ]
-                files[place] = practice_notebook(
-                    paper.title, problems, self.addresses, code_only=True
-                )
+                problems = [(rendered[p.path].evidence, site.source_link(p)) for p in paper.coded]
+                files[place] = self._notebooks.get(place, paper.title, problems)
         files["catalog.json"] = json.dumps(catalog(site, self.addresses)).encode()
         files["search/search_index.json"] = search.index_json(self._search_entries(site)).encode()
         return files
@@ -166,10 +171,5 @@ class Publisher:
                 entries.append(search.entry(self.addresses.of(path), title, ""))
             elif not (page.is_problem and paper and paper.is_mock):
                 full = f"{title} ({paper.title})" if paper and page.is_problem else title
-                if self._searched.get(path, (None,))[0] != (page, full):
-                    self._searched[path] = (
-                        (page, full),
-                        search.entries(page, self.addresses.of(path), full),
-                    )
-                entries += self._searched[path][1]
+                entries += self._searched.get(path, page, self.addresses.of(path), full)
         return entries

@@ -25,10 +25,16 @@ class Slots:
     def __init__(self, markdown: Markdown) -> None:
         self._markdown = markdown
         self._html: list[str] = []
+        self._unbroken: set[int] = set()
 
     def inline(self, html: str) -> str:
         self._html.append(html)
         return f"\ue000{len(self._html) - 1}\ue001"
+
+    def unbroken(self, html: str) -> str:
+        """Like `inline`, but punctuation after it cannot start the next line."""
+        self._unbroken.add(len(self._html))
+        return self.inline(html)
 
     def bare(self, html: str) -> str:
         """A placeholder that takes away the paragraph tag beside it."""
@@ -49,8 +55,8 @@ class Slots:
         return _SLOT.sub(self._filled, html)
 
     def _filled(self, slot: re.Match[str]) -> str:
-        html, punctuation = self._html[int(slot[1] or slot[3])], slot[2] or ""
-        # A browser would let a full stop after a formula start the next line.
-        if punctuation and html.startswith(("<math", '<span class="scrolls inline">')):
+        index = int(slot[1] or slot[3])
+        html, punctuation = self._html[index], slot[2] or ""
+        if punctuation and index in self._unbroken:
             return f'<span class="unbroken">{html}{punctuation}</span>'
         return html + punctuation

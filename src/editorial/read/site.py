@@ -70,6 +70,11 @@ class Paper:
         return " ".join(folders).replace("-", " ").title()
 
     @property
+    def coded(self) -> list[Page]:
+        """The problems that have a coding part."""
+        return [page for page in self.problems if any(part.exercise for part in page.parts)]
+
+    @property
     def points(self) -> float:
         return sum(page.points for page in self.problems)
 

@@ -7,6 +7,7 @@ from importlib import metadata
 from pathlib import Path
 from sysconfig import get_path
 
+_PACKAGES = Path(get_path("purelib"))
 _DISTRIBUTIONS = {
     "sklearn": "scikit-learn",
     "skimage": "scikit-image",
@@ -29,7 +30,7 @@ def third_party(modules: Iterable[str]) -> set[str]:
 
 def installation_stamp() -> int:
     """Changes whenever something is installed or removed."""
-    return Path(get_path("purelib")).stat().st_mtime_ns
+    return _PACKAGES.stat().st_mtime_ns
 
 
 def installed_version(name: str) -> str | None:

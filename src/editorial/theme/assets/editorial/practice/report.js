@@ -3,7 +3,7 @@ import { answerBox, checklist } from "./answer.js";
 import { all, button, el, field, fill, sum, table } from "./dom.js";
 import { grade } from "./grade.js";
 import { noteAnswer } from "./marks.js";
-import { address, keyOf, statement } from "./site.js";
+import { address, examScript, keyOf, problemsOf } from "./site.js";
 import * as store from "./store.js";
 
 /** @typedef {{key: string, id: string, part: Part, spec: Spec, element: HTMLElement, by: "machine" | "self"}} Row */
@@ -88,10 +88,9 @@ function marking(row, notebook, refresh) {
 /** @param {HTMLElement} root @param {Catalog} catalog @param {Paper} paper @param {string} sitting */
 export async function showReport(root, catalog, paper, sitting) {
   store.set("opened", paper.id, {});
-  const problems = catalog.problems.filter((problem) => problem.paper === paper.id);
-  const statements = await Promise.all(problems.map(statement));
-  const scripts = problems.map((problem, index) =>
-    el("div", {}, el("h2", { className: "problem-title" }, `Problem ${problem.number}: ${problem.title}`), ...statements[index].pieces));
+  const problems = problemsOf(catalog, paper.id);
+  const statements = await Promise.all(problems.map(examScript));
+  const scripts = statements.map(({ script }) => script);
   /** @type {Row[]} */
   const rows = problems.flatMap((problem, index) => problem.parts.map((part, place) => {
     const key = keyOf(problem, part);

@@ -1,6 +1,6 @@
 // A printable sheet of a paper, or of any parts. The address holds the choice.
 import { all, button, el, field, fill, select, warning } from "./dom.js";
-import { keyOf, start, statement } from "./site.js";
+import { keyOf, problemsOf, removeHelp, start, statement } from "./site.js";
 
 /** @param {Problem} problem @param {Paper | undefined} paper @param {string[]} labels @param {boolean} hasSolutions */
 async function printed(problem, paper, labels, hasSolutions) {
@@ -13,7 +13,7 @@ async function printed(problem, paper, labels, hasSolutions) {
     // A setting can stand inside an earlier part, and a later one needs it.
     if (!labels.includes(part.dataset.part ?? "")) part.replaceWith(...(index < last ? all(part, ".setting") : []));
   });
-  for (const spare of all(sheet, `.part > :not(h2, .question, .setting${hasSolutions ? ", .fold-solution" : ""})`)) spare.remove();
+  removeHelp(sheet, hasSolutions);
   for (const fold of all(sheet, "details")) fold.setAttribute("open", "");
   for (const image of all(sheet, "img")) image.removeAttribute("loading");
   return sheet;
@@ -21,19 +21,17 @@ async function printed(problem, paper, labels, hasSolutions) {
 
 start((catalog, root) => {
   const query = new URLSearchParams(location.search);
-  /** @param {string | null} paper */
-  const problemsOf = (paper) => catalog.problems.filter((problem) => problem.paper === paper);
   /** @param {Problem[]} problems */
   const keysOf = (problems) => problems.flatMap((problem) => problem.parts.map((part) => keyOf(problem, part)));
   const named = query.getAll("parts").flatMap((text) => {
     const [id, labels = ""] = text.split(":");
     return labels.split(",").map((label) => keyOf({ id }, { label }));
   });
-  const chosen = new Set([...keysOf(problemsOf(query.get("paper"))), ...named]);
+  const chosen = new Set([...keysOf(problemsOf(catalog, query.get("paper"))), ...named]);
   const known = new Set(keysOf(catalog.problems));
   const unknown = named.filter((key) => !known.has(key));
 
-  const papers = catalog.papers.filter(({ id }) => problemsOf(id).length).map(({ id, title }) => [id, title]);
+  const papers = catalog.papers.filter(({ id }) => problemsOf(catalog, id).length).map(({ id, title }) => [id, title]);
   const paper = select(papers, catalog.problems.find((problem) => keysOf([problem]).some((key) => chosen.has(key)))?.paper ?? "");
   const solutions = select([["", "Problems only"], ["yes", "With solutions"]], query.get("solutions") ?? "");
   const picker = el("div");
@@ -60,7 +58,7 @@ start((catalog, root) => {
   }
 
   function showPicker() {
-    fill(picker, ...problemsOf(paper.value).map((problem) => el("fieldset", {},
+    fill(picker, ...problemsOf(catalog, paper.value).map((problem) => el("fieldset", {},
       el("legend", {}, `${problem.number}. ${problem.title}`),
       ...problem.parts.map((part) => {
         const box = el("input", { type: "checkbox", checked: chosen.has(keyOf(problem, part)) });
@@ -77,7 +75,7 @@ start((catalog, root) => {
     picker,
     el("p", {},
       button("Print", () => print(), "primary"),
-      button("Add the whole paper", () => (choose(keysOf(problemsOf(paper.value)), true), showPicker())),
+      button("Add the whole paper", () => (choose(keysOf(problemsOf(catalog, paper.value)), true), showPicker())),
       button("Clear", () => (choose([...chosen], false), showPicker())))), sheet);
   showPicker();
   return show();

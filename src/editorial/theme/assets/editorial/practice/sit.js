@@ -3,7 +3,7 @@ import { answerBox } from "./answer.js";
 import { all, button, counted, el, field, fill, sum, table } from "./dom.js";
 import { grade } from "./grade.js";
 import { showReport } from "./report.js";
-import { address, keyOf, start, statement } from "./site.js";
+import { address, examScript, keyOf, problemsOf, removeHelp, start } from "./site.js";
 import { currentSection, deadline, liveSitting, sectionsOf, sittingsOf } from "./sitting.js";
 import * as store from "./store.js";
 
@@ -17,7 +17,7 @@ const here = (query) => `?${new URLSearchParams(query)}`;
 /** @param {Catalog} catalog */
 function paperList(catalog) {
   const rows = catalog.papers.flatMap((paper) => {
-    const problems = catalog.problems.filter((problem) => problem.paper === paper.id);
+    const problems = problemsOf(catalog, paper.id);
     if (paper.contest === "learn" || !problems.length) return [];
     const state = liveSitting(paper.id) ? "In progress" : sittingsOf(paper.id).length ? "Sat" : "";
     return [[el("a", { href: here({ paper: paper.id }) }, paper.title), `${points(problems)}`, paper.minutes ? `${paper.minutes}` : "not known", state]];
@@ -53,9 +53,8 @@ function startForm(paper, problems, show) {
 
 /** @param {Problem} problem @param {string} sitting @param {boolean} mayRun @param {string} notebook */
 async function questions(problem, sitting, mayRun, notebook) {
-  const { pieces, specs } = await statement(problem);
-  const script = el("div", {}, el("h2", { className: "problem-title" }, `Problem ${problem.number}: ${problem.title}`), ...pieces);
-  for (const spoiler of all(script, ".part > :not(h2, .question, .setting)")) spoiler.remove();
+  const { script, specs } = await examScript(problem);
+  removeHelp(script);
   for (const part of all(script, ".part")) {
     const label = part.dataset.part ?? "";
     const spec = specs[label];
@@ -82,7 +81,7 @@ function clockFace(milliseconds) {
 start((catalog, root) => {
   const query = new URLSearchParams(location.search);
   const paper = catalog.papers.find(({ id }) => id === query.get("paper"));
-  const problems = catalog.problems.filter((problem) => problem.paper === paper?.id);
+  const problems = problemsOf(catalog, paper?.id);
   if (!paper || !problems.length) return fill(root, paperList(catalog));
   const notebook = address(paper.notebook ?? paper.url);
   let ticking = 0;

@@ -14,6 +14,9 @@ export async function load(path) {
 /** @param {{id: string}} problem @param {{label: string}} part */
 export const keyOf = (problem, part) => `${problem.id}#${part.label}`;
 
+/** @param {Catalog} catalog @param {string | null | undefined} paper */
+export const problemsOf = (catalog, paper) => catalog.problems.filter((problem) => problem.paper === paper);
+
 /** @param {Problem} problem @param {Part} part */
 export const partLink = (problem, part) =>
   el("a", { href: `${address(problem.url)}#${part.anchor}` }, `${part.label} ${part.title}`);
@@ -46,4 +49,16 @@ export async function statement(problem) {
     }
   }
   return { pieces, specs: specsIn(page).parts };
+}
+
+/** The statement under its heading, as a sitting and its report show it. @param {Problem} problem */
+export async function examScript(problem) {
+  const { pieces, specs } = await statement(problem);
+  const heading = el("h2", { className: "problem-title" }, `Problem ${problem.number}: ${problem.title}`);
+  return { script: el("div", {}, heading, ...pieces), specs };
+}
+
+/** Takes out of each part all but what it asks, and perhaps its solutions. @param {HTMLElement} script */
+export function removeHelp(script, keepsSolutions = false) {
+  for (const help of all(script, `.part > :not(h2, .question, .setting${keepsSolutions ? ", .fold-solution" : ""})`)) help.remove();
 }
