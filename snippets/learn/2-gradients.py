@@ -158,34 +158,32 @@ def check_cosine_gradient(cosine_gradient: Callable[..., np.ndarray]) -> None:
         np.testing.assert_allclose(found, expected, atol=1e-6, strict=True)
 
 
-# %% rating_gradients
-def rating_gradients(
-    U: np.ndarray, V: np.ndarray, R: np.ndarray, M: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the gradients of L with respect to U (n, k) and V (m, k)."""
-    G = 2 * M * (U @ V.T - R)  # (n, m): the slope of L for each prediction
-    return G @ V, G.T @ U
+# %% map_gradient
+def map_gradient(X: np.ndarray, T: np.ndarray) -> np.ndarray:
+    """Return the gradient of L with respect to X, with the shape (n, d)."""
+    gaps = X[:, None] - X[None, :]  # (n, n, d): row i minus row j
+    G = 2 * (np.sum(gaps**2, axis=2) - T)  # (n, n): the slope of L for each S_ij
+    pull = G + G.T
+    return 2 * np.sum(pull[:, :, None] * gaps, axis=1)
 
 
-# %% check_rating_gradients
+# %% check_map_gradient
 from collections.abc import Callable
 
 import numpy as np
 
 
-def check_rating_gradients(rating_gradients: Callable[..., tuple]) -> None:
-    def loss(both: np.ndarray, R: np.ndarray, M: np.ndarray) -> float:
-        U, V = both[: len(R)], both[len(R) :]
-        return np.sum((U @ V.T - R)[M == 1] ** 2)
+def check_map_gradient(map_gradient: Callable[..., np.ndarray]) -> None:
+    def loss(X: np.ndarray, T: np.ndarray) -> float:
+        pairs = np.ndindex(T.shape)
+        return sum((np.sum((X[i] - X[j]) ** 2) - T[i, j]) ** 2 for i, j in pairs)
 
     rng = np.random.default_rng(0)
-    for n, m, k in [(2, 2, 1), (3, 3, 3), (7, 5, 2)]:
-        both = rng.normal(size=(n + m, k)).round(1)
-        R = rng.uniform(1, 5, size=(n, m)).round()
-        M = (rng.permutation(n * m).reshape(n, m) % 3 > 0).astype(float)
-        nudges = 1e-4 * np.eye(both.size).reshape(-1, n + m, k)
-        rises = [loss(both + e, R, M) - loss(both - e, R, M) for e in nudges]
-        expected = np.split(np.reshape(rises, both.shape) / 2e-4, [n])
-        found = rating_gradients(both[:n].copy(), both[n:].copy(), R, M)
-        for name, got, want in zip("UV", found, expected, strict=True):
-            np.testing.assert_allclose(got, want, atol=1e-5, strict=True, err_msg=name)
+    for n, d in [(2, 1), (3, 3), (7, 2)]:
+        X = rng.uniform(-2, 2, size=(n, d)).round(1)
+        T = rng.uniform(1, 9, size=(n, n)).round(1) * (1 - np.eye(n))
+        nudges = 1e-5 * np.eye(n * d).reshape(-1, n, d)
+        rises = [loss(X + e, T) - loss(X - e, T) for e in nudges]
+        expected = np.reshape(rises, (n, d)) / 2e-5
+        found = map_gradient(X.copy(), T.copy())
+        np.testing.assert_allclose(found, expected, atol=1e-4, strict=True)
