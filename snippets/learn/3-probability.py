@@ -125,10 +125,12 @@ margin = minimize_scalar(lambda e: (hoeffding(50, e) - 0.2) ** 2, bounds=(0, 1))
 doubled = hoeffding(2 * 50, margin)
 
 
-# %% enough
-def enough(models: int) -> int:
-    n = np.arange(1, 20_000)
-    return int(n[models * hoeffding(n, 0.02) <= 0.05][0])
+# %% false_alarm
+one_day = hoeffding(400, 0.9 - 0.8) / 2  # only a low score rings the alarm
+days = 0
+while (days + 1) * one_day <= 0.01:
+    days += 1
+exact_day = binom.cdf(320, 400, 0.9)  # the chance of at most 320 right answers
 
 
 # %% which_die
