@@ -150,8 +150,9 @@ sets = [make_data(seed) for seed in SEEDS]
 scores = pd.DataFrame({name: score(m, d) for name, m in methods.items()} for d in sets)
 median = scores.median()
 
-RUNGS = ["Huber", "two lines"]
-ladder = {name: score(methods[name], data) for name in RUNGS}
+# For the practice notebook: every method on its one data set, worst first.
+practice = {name: score(method, data) for name, method in methods.items()}
+ladder = dict(sorted(practice.items(), key=lambda rung: -rung[1]))
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.5))
