@@ -250,20 +250,31 @@ measure("train on damage", hardened)
 
 
 # %% sunlight
-def with_sun(
-    net: UNet, train: Patches, valid: Patches, X: Tensor, sun: Tensor, prepare: Callable
+def fine_tuned(
+    net: UNet,
+    train: Patches,
+    valid: Patches,
+    X: Tensor,
+    sun: Tensor,
+    use_sun: bool = True,
+    prepare: Callable = torch.clone,
 ) -> Tensor:
     def inputs(X: Tensor, sun: Tensor) -> Tensor:
-        light = sun.clamp(min=0).view(-1, 1, 1, 1).expand(-1, 1, 16, 16)
+        light = sun.clamp(min=0) if use_sun else torch.zeros_like(sun)
+        light = light.view(-1, 1, 1, 1).expand(-1, 1, 16, 16)
         return torch.cat([prepare(repair(X, train)), light], dim=1)
 
     net = copy.deepcopy(net)  # give its first layer a seventh input, with weights 0
     net.fine.weight = nn.Parameter(F.pad(net.fine.weight, (0, 0, 0, 0, 0, 1)))
+    torch.manual_seed(SEED)  # the same batches, with the sun and without it
     net = fit(net, inputs(train.X, train.sun), train.Y)
     return decide(net(inputs(valid.X, valid.sun)), valid.Y, net(inputs(X, sun)))
 
 
-measure("+ sun", partial(with_sun, prepare=torch.clone))
+measure("+ more training", partial(fine_tuned, use_sun=False))
+measure("+ sun", fine_tuned)
+from_training = mean["+ more training"] - mean["+ repair"]
+from_sun = mean["+ sun"] - mean["+ more training"]
 
 
 # %% standardise
@@ -272,17 +283,17 @@ def standardise(X: Tensor) -> Tensor:
     return centred / (X.std((2, 3), keepdim=True) + 1e-6)
 
 
-measure("standardise each patch", partial(with_sun, prepare=standardise))
+measure("standardise each patch", partial(fine_tuned, prepare=standardise))
 level = valid.X[:, 2].mean((1, 2))
 cold, warm = valid.Y.any(2).any(1)[level.argsort(stable=True)].float().chunk(2)
 
 # %% ladder_plot
-RUNGS = ["baseline", "smallest area", "+ repair", "+ sun"]
+RUNGS = ["baseline", "smallest area", "+ repair", "+ more training", "+ sun"]
 ladder = scores.iloc[0][RUNGS].sort_values(kind="stable").to_dict()
 order = [*RUNGS, "train on damage", "standardise each patch"]
 gains = scores.sub(scores["baseline"], axis=0)[order]
 fig, ax = plt.subplots()
-ax.barh(order, gains.mean(), color=["C0"] * 4 + ["gray"] * 2, alpha=0.6)
+ax.barh(order, gains.mean(), color=["C0"] * 5 + ["gray"] * 2, alpha=0.6)
 ax.plot(gains.T, order, "k|")
 ax.invert_yaxis()
 ax.set(xlabel="test score minus the baseline's")
