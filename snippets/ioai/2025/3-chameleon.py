@@ -286,8 +286,11 @@ measure("standardised", partial(standardised, encoders=[small]))
 
 # %% larger
 large = Encoder("sentence-transformers/all-mpnet-base-v2")
+measure("larger encoder", partial(standardised, encoders=[large]))
 measure("two encoders", partial(standardised, encoders=[small, large]))
 parameters = sum(e.model.num_parameters() for e in (small, large))
+from_larger, larger_error = gain("larger encoder", "standardised")
+from_both, both_error = gain("two encoders", "larger encoder")
 
 # %% fine_tune
 torch.manual_seed(SEED)
@@ -319,7 +322,8 @@ before, after = right_and_wrong(small), right_and_wrong(tuned)
 measure("fine-tuned", fine_tuned)
 
 # %% ladder_plot
-RUNGS = ["tagged text", "plain text", "sum over icons", "standardised", "two encoders"]
+RUNGS = ["tagged text", "plain text", "sum over icons", "standardised"]
+RUNGS += ["larger encoder", "two encoders"]
 ladder = dict(sorted(((k, results[k][0].mean()) for k in RUNGS), key=lambda x: x[1]))
 fig, ax = plt.subplots()
 for name, values in results.items():
