@@ -199,19 +199,25 @@ plt.show()
 TEMPERATURE = 0.07
 
 
-def contrastive_loss(a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
+def contrastive_loss(
+    a: torch.Tensor, b: torch.Tensor, ignore: torch.Tensor | None = None
+) -> torch.Tensor:
     """Row i of a belongs with row i of b. All the rows have length 1."""
     logits, labels = a @ b.T / TEMPERATURE, torch.arange(len(a))
+    if ignore is not None:  # these pairs are neither right nor wrong
+        logits = logits.masked_fill(ignore, -torch.inf)
     return (F.cross_entropy(logits, labels) + F.cross_entropy(logits.T, labels)) / 2
 
 
-def learn(a: torch.Tensor, b: torch.Tensor, steps: int = 60) -> Callable:
+def learn(
+    a: torch.Tensor, b: torch.Tensor, ignore: torch.Tensor | None = None
+) -> Callable:
     """Learn from the pairs (a[i], b[i]). Return a function for similarities."""
     W = torch.eye(a.shape[1], requires_grad=True)  # start from the frozen encoder
     optimiser = torch.optim.Adam([W], lr=0.003)
-    for _ in range(steps):
+    for _ in range(60):
         optimiser.zero_grad()
-        contrastive_loss(F.normalize(a @ W), F.normalize(b @ W)).backward()
+        contrastive_loss(F.normalize(a @ W), F.normalize(b @ W), ignore).backward()
         optimiser.step()
     W = W.detach()
     return lambda x, y: (F.normalize(x @ W) @ F.normalize(y @ W).T).numpy()
@@ -229,6 +235,34 @@ measure("one trained hop", nearest, direct)
 measure("own, direct", nearest, direct, own=True)
 
 
+# %% skip
+def learn_skip(crops: torch.Tensor, originals: torch.Tensor) -> Callable:
+    first = learn(crops.flatten(0, 1), originals.flatten(0, 1))
+    number = torch.arange(2 * len(crops)).view(-1, 2)
+    own = number.view(-1, 1) == number.flip(1).flatten()  # True at (crop, own original)
+    similar = learn(crops.flatten(0, 1), originals.flip(1).flatten(0, 1), ignore=own)
+    return lambda q, g: (first(q, g), similar(q, g))
+
+
+def skip_own(A: np.ndarray, D: np.ndarray) -> np.ndarray:
+    """Both compare queries with the gallery: A finds own originals, D partners."""
+    D = D.copy()
+    D[np.arange(len(D)), A.argmax(axis=1)] = -np.inf
+    return D.argmax(axis=1)
+
+
+skipping = [learn_skip(*v) for v in vectors]
+measure("own, trained", nearest, skipping, own=True)
+measure("one hop, skipping", skip_own, skipping)
+
+# %% old_loss
+old_loss = [
+    lambda q, g, new=new, old=old: (new(q, g)[0], old(q, g)[0])
+    for new, old in zip(skipping, direct)
+]
+measure("skipping, old loss", skip_own, old_loss)
+
+
 # %% pairs
 def learn_hops(crops: torch.Tensor, originals: torch.Tensor) -> Callable:
     first = learn(crops.flatten(0, 1), originals.flatten(0, 1))
@@ -237,7 +271,8 @@ def learn_hops(crops: torch.Tensor, originals: torch.Tensor) -> Callable:
 
 
 trained = [learn_hops(*v) for v in vectors]
-measure("own, trained", nearest, trained, own=True)
+q, g = tests[0][0][:2]
+assert np.allclose(trained[0](q, g)[0], skipping[0](q, g)[0])  # the same first matrix
 
 # %% small_table
 TABLE = np.array([[0.9, 0.8], [0.9, 0.1]])
@@ -271,8 +306,18 @@ def assign(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     return rest[linear_sum_assignment(B[own][:, rest], maximize=True)[1]]
 
 
-measure("assignment", assign, trained)
+measure("two hops, assignment", assign, trained)
 measure("frozen assignment", assign, frozen)
+
+
+# %% assign_direct
+def assign_direct(A: np.ndarray, D: np.ndarray) -> np.ndarray:
+    own = linear_sum_assignment(A, maximize=True)[1]
+    rest = np.setdiff1d(np.arange(A.shape[1]), own)
+    return rest[linear_sum_assignment(D[:, rest], maximize=True)[1]]
+
+
+measure("one hop, assignment", assign_direct, skipping)
 
 
 # %% solution
@@ -282,12 +327,18 @@ def fit_best(train: np.ndarray) -> Callable:
 
 
 # %% ladder_plot
-assert abs(score(fit_best, data) - scores["assignment"][0]) < 0.005
-names = [name for name in scores if not name.startswith(("own", "frozen"))]
-rungs = ["second nearest", "two frozen hops", "two trained hops", "assignment"]
+assert abs(score(fit_best, data) - scores["two hops, assignment"][0]) < 0.005
+names = [name for name in scores if not name.startswith(("own", "frozen", "skip"))]
+rungs = [
+    "second nearest",
+    "two frozen hops",
+    "two trained hops",
+    "two hops, assignment",
+]
 ladder = scores.loc[0, rungs].to_dict()
-fig, ax = plt.subplots()
-colours = ["gray", "C0", "gray", "C0", "C0", "gray", "C0", "C0"]
+fig, ax = plt.subplots(figsize=(6.4, 4.2))
+poor = ["nearest", "one trained hop", "no answer twice"]
+colours = ["gray" if name in poor else "C0" for name in names]
 ax.barh(names, mean[names], color=colours, alpha=0.6)
 ax.plot(scores[names].T, names, "k|")
 ax.invert_yaxis()
