@@ -56,11 +56,9 @@ class Judge(nn.Module):
             layers += [nn.Conv2d(*shape), nn.BatchNorm2d(shape[1]), nn.ReLU()]
         self.body = nn.Sequential(*layers).to(memory_format=torch.channels_last)
         self.vote = nn.Linear(96, 11)
-        self.passes = 0
 
     def features(self, images: torch.Tensor) -> torch.Tensor:
         """Turn images (n, 64, 64) into features (n, 96, 16, 16)."""
-        self.passes += len(images)
         return self.body(images[:, None])
 
     def forward(self, images: torch.Tensor) -> torch.Tensor:
@@ -69,14 +67,14 @@ class Judge(nn.Module):
 
 
 # %% train_judge
-def train_judge(steps: int = 800) -> Judge:
-    torch.manual_seed(SEED)
-    rng = np.random.default_rng([SEED, 1])
+def train_judge(seed: int, steps: int = 800) -> Judge:
+    torch.manual_seed(seed)
+    rng = np.random.default_rng([seed, 1])
     rows = [*table[:4000], *[None] * 300]
     X = torch.tensor(np.array([picture(rng, row, 32) for row in rows]))
     y = torch.tensor([OTHER if row is None else int(row[-1]) for row in rows])
     judge, line = Judge(), torch.arange(32)
-    optimiser = torch.optim.Adam(judge.parameters())
+    optimiser = torch.optim.Adam(judge.parameters(), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.02, total_steps=steps)
     for _ in range(steps):
         batch = torch.randint(len(X), (32,))
@@ -90,7 +88,7 @@ def train_judge(steps: int = 800) -> Judge:
     return judge.eval().requires_grad_(False)
 
 
-judge = train_judge()
+judge = train_judge(3 * SEED)
 
 
 # %% baseline
@@ -106,21 +104,29 @@ import numpy as np
 import torch
 
 
+def edges(box: tuple) -> list[int]:
+    """Turn whole numbers of any type into Python's integers."""
+    (top, left), (bottom, right) = box
+    values = [top, left, bottom, right]
+    if any(int(x) != x for x in values):
+        raise ValueError(f"expected whole numbers, got {box}")
+    return [int(x) for x in values]
+
+
 def is_valid(box: tuple, size: int) -> bool:
     try:
-        (top, left), (bottom, right) = box
-    except (TypeError, ValueError):
+        top, left, bottom, right = edges(box)
+    except (TypeError, ValueError, OverflowError, RuntimeError):
         return False
     return (
-        all(isinstance(x, int | np.integer) for x in (top, left, bottom, right))
-        and 0 <= top < bottom <= size
+        0 <= top < bottom <= size
         and 0 <= left < right <= size
         and (bottom - top) * (right - left) <= size**2 / 16
     )
 
 
 def masked(image: torch.Tensor, box: tuple) -> torch.Tensor:
-    (top, left), (bottom, right) = box
+    top, left, bottom, right = edges(box)
     kept = torch.zeros_like(image)
     kept[top:bottom, left:right] = image[top:bottom, left:right]
     return kept
@@ -135,11 +141,17 @@ def metric(boxes: list, images: torch.Tensor, labels: list, judge: Callable) -> 
     return float(np.mean(right))
 
 
+def play(choose: Callable, images: torch.Tensor, judge: torch.nn.Module) -> tuple:
+    """Return the boxes, and the mean number of passes that they took."""
+    batches = []  # the hook runs each time that the first layer does
+    with judge.body[0].register_forward_hook(lambda _, x, y: batches.append(len(y))):
+        boxes = [choose(image.clone(), judge) for image in images]
+    return boxes, sum(batches) / len(images)
+
+
 def score(choose: Callable, test: tuple, judge: torch.nn.Module) -> float:
     images, labels = test
-    judge.passes = 0
-    boxes = [choose(image.clone(), judge) for image in images]
-    used = judge.passes / len(images)
+    boxes, used = play(choose, images, judge)
     assert used <= 4, f"the limit is 4 passes per image, and you used {used:.2f}"
     return metric(boxes, images, labels, judge)
 
@@ -168,7 +180,25 @@ dots[:, 2, 2] = 1
 tries = [((2, 2), (4, 4)), ((0, 0), (2, 2)), ((1, 1), (4, 4)), ((2, 0), (3, 4))]
 hand_score = metric(tries, dots, [1, 1, 1, 1], toy_judge)
 
+# %% check_scorer
+square = [[2, 2], [4, 4]]
+for box in (np.uint8(square), torch.tensor(square), torch.tensor(square).float()):
+    assert metric([box], dots[:1], [1], toy_judge) == 1
+for bad in (3.5, torch.tensor(3.5), np.nan, np.inf, "4", None, torch.ones(2)):
+    assert not is_valid(((2, 2), (4, bad)), 8)
+
+
+def four_ways(image: torch.Tensor, judge: Judge) -> None:
+    judge(image.expand(2, 64, 64))  # a batch of two is two passes
+    judge.features(image[None])
+    judge.body(image[None, None])
+    judge.body[:3](image[None, None])
+
+
+assert play(four_ways, train[0][:3], judge)[1] == 5
+
 # %% measure
+judges = [judge, train_judge(3 * SEED + 1), train_judge(3 * SEED + 2)]
 tests = [
     test,
     make_set(table[4450:4700], 4 * SEED + 2),
@@ -179,16 +209,18 @@ scores, mean, passes = pd.DataFrame(), pd.Series(dtype=float), pd.Series(dtype=f
 
 def measure(name: str, method: Callable) -> None:
     """Record a method's test scores, and the mean number of passes that it uses."""
-    judge.passes = 0
-    chosen = [[method(image, judge) for image in images] for images, _ in tests]
-    passes[name] = judge.passes / sum(map(len, chosen))
-    scores[name] = [metric(boxes, *t, judge) for boxes, t in zip(chosen, tests)]
+    right, used = [], []
+    for judge, (images, labels) in zip(judges, tests):
+        boxes, cost = play(method, images, judge)
+        right.append(metric(boxes, images, labels, judge))
+        used.append(cost)
+    scores[name], passes[name] = right, np.mean(used)
     mean[name] = scores[name].mean()
 
 
 measure("centre", choose)
 assert score(choose, test, judge) == scores["centre"][0]
-whole = [judge(images)[:, :OTHER].argmax(dim=1) == y for images, y in tests]
+whole = [j(X)[:, :OTHER].argmax(dim=1) == y for j, (X, y) in zip(judges, tests)]
 whole = torch.cat(whole).float().mean().item()
 
 
