@@ -13,7 +13,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -63,6 +63,10 @@ class Handler(SimpleHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(compressed(file))
         return None
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a browser that closes drops its connections
+            super().handle()
 
     def log_message(self, *_: Any) -> None:
         pass

@@ -60,6 +60,9 @@ class Pipeline:
         has_moved = state.page is not page and any(f.path == page.path for f in record.failures)
         return not has_moved and surroundings_hold(self.project, record)
 
+    def is_running(self, path: str) -> bool:
+        return path in self._states and not self._states[path].outcome.done()
+
     def record(self, page: Page, wait: bool) -> Record | None:
         state = self._states.get(page.path)
         return state.outcome.result() if state and (wait or state.outcome.done()) else None

@@ -108,21 +108,27 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         blanks = [File.generated(config, _as_markdown(path), content="") for path in self._titles]
         self._paths = {_as_markdown(path): path for path in self._titles}
         _cache_templates(TEMPLATES)
+        # The other pages are rendered while the snippets run.
+        running_last = sorted(self._titles, key=self._pipeline.is_running)
+        self._outputs = {path: self._output(path) for path in running_last}
         return Files([*kept, *blanks])
 
-    def on_page_content(
-        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
-    ) -> str:
+    def _output(self, path: str) -> Output:
         assert self._pipeline
-        path = self._paths.get(page.file.src_uri)
-        if path is None:
-            return html
         record, findings = None, []
         if source := self._site.pages.get(path):
             record = self._pipeline.record(source, wait=not self._is_preview)
             findings = self._pipeline.findings(source, record)
             self._findings += findings
-        output = self._publisher.output(self._site, path, self._titles[path], record, findings)
+        return self._publisher.output(self._site, path, self._titles[path], record, findings)
+
+    def on_page_content(
+        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
+    ) -> str:
+        path = self._paths.get(page.file.src_uri)
+        if path is None:
+            return html
+        output = self._outputs[path]
         if path in self._laid_out and self._laid_out[path][0] == output:
             page.meta["template"] = "unchanged.html"
         else:

@@ -8,11 +8,17 @@ from pathlib import Path
 
 SECTIONS = {"learn": "Learn", "usaaio": "USAAIO", "ioai": "IOAI", "national": "National rounds"}
 # Made by the build, so a page may link to them although they are not in `docs/`.
-_TOOLS = ("index", "plan", "progress", "sit", "sheet", "class")
-GENERATED = (
-    *(f"docs/{name}" for name in ("topics.md", "checked.md", "wanted.md", "catalog.json")),
-    *(f"docs/practice/{name}.md" for name in _TOOLS),
-)
+TOOLS = {
+    "docs/practice/index.md": "Find a problem",
+    "docs/practice/sit.md": "Sit a paper",
+    "docs/practice/plan.md": "Study plan",
+    "docs/practice/progress.md": "My progress",
+    "docs/practice/sheet.md": "Problem sheets",
+    "docs/practice/class.md": "Class report",
+}
+SYLLABUS = {"docs/topics.md": "Syllabus map"}
+ABOUT = {"docs/checked.md": "What “checked” means", "docs/wanted.md": "Wanted"}
+GENERATED = (*TOOLS, *SYLLABUS, *ABOUT, "docs/catalog.json")
 
 
 class NoProject(Exception):

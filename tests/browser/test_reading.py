@@ -76,6 +76,21 @@ def test_search_finds_a_concept_without_showing_it(visit, real):
     expect(result).not_to_contain_text("thresholding")
 
 
+def test_a_page_loads_nothing_that_grows_with_the_site(visit, real):
+    page = visit(real + FIRST)
+    page.wait_for_load_state("networkidle")
+    loaded = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
+    assert [name for name in loaded if name.endswith(".json")] == []
+
+
+def test_search_opens_from_a_link_and_on_a_phone(visit, real):
+    expect(visit(real + "?q=lasso").locator(".md-search-result__link").first).to_be_visible()
+    page = visit(real, viewport={"width": 360, "height": 740})
+    page.locator("[data-button=Search] button").click()
+    page.get_by_role("textbox", name="Search").press_sequentially("lasso")
+    expect(page.locator(".md-search-result__link").first).to_be_visible()
+
+
 def test_nothing_folded_reaches_search_and_neither_does_a_mock(club):
     index = club.read("site/search/search_index.json").lower()
     assert "which is even" in index

@@ -3,20 +3,9 @@
 import posixpath
 from typing import Any
 
-from editorial.project import SECTIONS
+from editorial.project import ABOUT, SECTIONS, SYLLABUS, TOOLS
 from editorial.read.page import Page
 from editorial.read.site import Paper, Site
-
-TOOLS = {
-    "docs/practice/index.md": "Find a problem",
-    "docs/practice/sit.md": "Sit a paper",
-    "docs/practice/plan.md": "Study plan",
-    "docs/practice/progress.md": "My progress",
-    "docs/practice/sheet.md": "Problem sheets",
-    "docs/practice/class.md": "Class report",
-}
-SYLLABUS = {"docs/topics.md": "Syllabus map"}
-ABOUT = {"docs/checked.md": "What “checked” means", "docs/wanted.md": "Wanted"}
 
 
 def section_index(section: str) -> str:

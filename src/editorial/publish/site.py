@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown import Markdown
 
 from editorial.findings import Finding, counted
-from editorial.project import SECTIONS, page_stem
+from editorial.project import ABOUT, SECTIONS, SYLLABUS, TOOLS, page_stem
 from editorial.publish import navigation, search, wanted
 from editorial.publish.addresses import Addresses, download
 from editorial.publish.body import PRIMERS
@@ -39,7 +39,7 @@ TEMPLATES.globals.update(
 )
 _Made = TypeVar("_Made")
 _HOME = "docs/index.md"
-_TITLES = navigation.SYLLABUS | navigation.ABOUT
+_TITLES = SYLLABUS | ABOUT
 
 
 @dataclass
@@ -82,7 +82,7 @@ class Publisher:
 
     def titles(self, site: Site) -> dict[str, str]:
         """Every page of the site, written or generated."""
-        titles = {_HOME: self.name} | _TITLES | (navigation.TOOLS if self.has_tools else {})
+        titles = {_HOME: self.name} | _TITLES | (TOOLS if self.has_tools else {})
         for paper in site.papers.values():
             titles[navigation.section_index(paper.section)] = SECTIONS[paper.section]
         titles |= {paper.path: paper.title for paper in site.papers.values()}
@@ -117,7 +117,7 @@ class Publisher:
         if page and page.is_problem:
             output.html = self._with_primers(site, page, html)
             output.script = "problem" * self.has_tools
-        elif path in navigation.TOOLS:
+        elif path in TOOLS:
             output.script = Path(path).stem.replace("index", "finder")
         return output
 
@@ -126,7 +126,7 @@ class Publisher:
             return "problem.html"
         if path == _HOME:
             return "home.html"
-        if path in navigation.TOOLS or path in _TITLES:
+        if path in TOOLS or path in _TITLES:
             return f"{page_stem(path)}.html"
         paper = site.papers.get(posixpath.dirname(path))
         if paper and paper.problems:
