@@ -12,13 +12,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import corpus
-from timing import Subject, median, preview
+from timing import ENVIRONMENT, Subject, median, preview
 
 ROOT = Path(__file__).resolve().parents[1]
 MKDOCS = ["mkdocs", "build", "--quiet"]
+ONCE = ["timeit", "--number=1", "--repeat=1"]
 TOOLS = {
     "editorial": (corpus.editorial, MKDOCS),
     "markdown-exec": (corpus.markdown_exec, MKDOCS),
@@ -43,20 +45,38 @@ def clone(folder: Path) -> Subject:
     subprocess.run(["git", "clone", "--quiet", ROOT, folder], check=True)
     name = "usaaio/2026/round-1/1-ml-concepts"
     prose = folder / f"docs/{name}.md", "separate questions"
-    return Subject(
-        folder, MKDOCS, f"{name}/", prose, (folder / f"snippets/{name}.py", "side experiments")
-    )
+    code = folder / f"snippets/{name}.py", "side experiments"
+    return Subject(folder, MKDOCS, f"{name}/", prose, code)
+
+
+def clone_for_material(folder: Path) -> Subject:
+    """Our Markdown as it stands. Material embeds no code, so it has less to write."""
+    subject = clone(folder)
+    (folder / "mkdocs.yml").write_text(corpus.MATERIAL % "")
+    return replace(subject, code=subject.prose)
+
+
+def notebook_of(site: Subject) -> Subject:
+    name = "learn/0-numpy-without-loops"
+    file = site.folder / f"docs/{name}.ipynb"
+    return replace(site, url=f"{name}/", prose=(file, "Three students"), code=(file, "keep a mark"))
+
+
+def measure_preview(subject: Subject) -> dict[str, float]:
+    start = time.perf_counter()
+    with preview(subject) as server:
+        server.page_with(subject.prose[1])
+        return {
+            "First page of the preview": time.perf_counter() - start,
+            "Save to refresh, prose": median(lambda: server.save_to_refresh(subject.prose)),
+            "Save to refresh, code": median(lambda: server.save_to_refresh(subject.code)),
+        }
 
 
 def measure(subject: Subject, is_ours: bool, from_nothing: bool) -> dict[str, float]:
     row = {"Build from nothing": subject.seconds()} if from_nothing else {}
     if subject.build == MKDOCS:
-        start = time.perf_counter()
-        with preview(subject) as server:
-            server.page_with(subject.prose[1])
-            row["First page of the preview"] = time.perf_counter() - start
-            row["Save to refresh, prose"] = median(lambda: server.save_to_refresh(subject.prose))
-            row["Save to refresh, code"] = median(lambda: server.save_to_refresh(subject.code))
+        row |= measure_preview(subject)
     subject.seconds()
     row["Build, unchanged"] = subject.after(None)
     row["Build, prose edit"] = subject.after(subject.prose)
@@ -72,9 +92,14 @@ def measure(subject: Subject, is_ours: bool, from_nothing: bool) -> dict[str, fl
 
 def measure_real(subject: Subject, from_nothing: bool) -> dict[str, float]:
     row = measure(subject, is_ours=True, from_nothing=False)
+    script = f"import runpy; runpy.run_path({str(subject.code[0])!r})"
+    row["The edited snippet alone"] = subject.after(None, *ONCE, script)
+    for name, seconds in measure_preview(notebook_of(subject)).items():
+        if name.startswith("Save"):
+            row[f"{name}, in a notebook"] = seconds
     row["`editorial new`"] = subject.seconds("editorial", "new", "national/new/1-draft")
     row["pytest's start"] = subject.after(None, "pytest", "--collect-only", "docs")
-    row["`import sklearn`, for scale"] = subject.after(None, "timeit", "-n1", "import sklearn.svm")
+    row["`import sklearn`, for scale"] = subject.after(None, *ONCE, "import sklearn.svm")
     if from_nothing:
         shutil.rmtree(subject.folder / "records")
         row["Build from nothing"] = subject.seconds()
@@ -93,7 +118,10 @@ def main() -> None:
     columns = {}
     with tempfile.TemporaryDirectory() as scratch:
         if options.real:
-            columns["editorial"] = measure_real(clone(Path(scratch)), options.from_nothing)
+            ENVIRONMENT["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))  # as on a new machine
+            columns["editorial"] = measure_real(clone(Path(scratch, "ours")), options.from_nothing)
+            stock = clone_for_material(Path(scratch, "stock"))
+            columns["material"] = measure(stock, is_ours=False, from_nothing=False)
         for tool in () if options.real else options.tools:
             pages = corpus.generate(options.pages, options.seed)
             subject = write_corpus(tool, pages, Path(scratch, tool))

@@ -38,7 +38,7 @@ ax.plot(forest, label="forest")
 ax.legend();""",
 )
 _OUTPUTS = ("(400, 10)", "(5,)", "(5,)")
-_MATERIAL = """site_name: Corpus
+MATERIAL = """site_name: Corpus
 theme: {name: material, font: false}
 markdown_extensions: [pymdownx.superfences, {pymdownx.arithmatex: {generic: true}}]
 plugins: [search%s]
@@ -96,7 +96,7 @@ def editorial(pages: list[Page]) -> Files:
 
 
 def material(pages: list[Page]) -> Files:
-    yield "mkdocs.yml", _MATERIAL % ""
+    yield "mkdocs.yml", MATERIAL % ""
     for page in pages:
         yield (
             f"docs/{page.name}.md",
@@ -107,7 +107,7 @@ def material(pages: list[Page]) -> Files:
 def markdown_exec(pages: list[Page]) -> Files:
     to_svg = "import io; s = io.StringIO(); fig.savefig(s, format='svg'); plt.close(fig)"
 
-    yield "mkdocs.yml", _MATERIAL % ", markdown-exec"
+    yield "mkdocs.yml", MATERIAL % ", markdown-exec"
     for page in pages:
 
         def fence(index: int, cell: str, session: str = page.name) -> str:
@@ -132,7 +132,7 @@ def _notebook(page: Page) -> str:
 
 
 def mkdocs_jupyter(pages: list[Page]) -> Files:
-    yield "mkdocs.yml", _MATERIAL % ', {mkdocs-jupyter: {execute: true, include: ["*.ipynb"]}}'
+    yield "mkdocs.yml", MATERIAL % ', {mkdocs-jupyter: {execute: true, include: ["*.ipynb"]}}'
     yield from ((f"docs/{page.name}.ipynb", _notebook(page)) for page in pages)
 
 

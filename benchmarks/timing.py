@@ -17,6 +17,7 @@ import psutil
 
 ENVIRONMENT = os.environ | {"NO_MKDOCS_2_WARNING": "1", "MPLBACKEND": "agg"}
 REPEATS = 3
+LONG_SECONDS = 30  # a longer wait is timed once
 
 
 @dataclass
@@ -64,7 +65,9 @@ class Subject:
 
 
 def median(measure: Callable[[], float]) -> float:
-    return statistics.median(measure() for _ in range(REPEATS))
+    first = measure()
+    repeats = REPEATS if first < LONG_SECONDS else 1
+    return statistics.median([first, *(measure() for _ in range(repeats - 1))])
 
 
 @dataclass
