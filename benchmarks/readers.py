@@ -110,6 +110,7 @@ def first_visit(browser: Browser, address: str, readable: str) -> list[float]:
             page.goto(address, wait_until="commit")
             seconds = page.wait_for_function(readable, polling=20).json_value() / 1000
             page.wait_for_load_state("networkidle")
+            page.wait_for_timeout(3000)  # a busy script may yet load more, or move the text
             sizes = page.evaluate("performance.getEntries().map((e) => e.transferSize ?? 0)")
             return [seconds, sum(sizes) / 1000, page.evaluate("shift")]
 
