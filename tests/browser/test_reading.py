@@ -76,6 +76,13 @@ def test_search_finds_a_concept_without_showing_it(visit, real):
     expect(result).not_to_contain_text("thresholding")
 
 
+@pytest.mark.parametrize("word", ["attention", "embeddings", "Titanic", "Fibonac"])
+def test_search_finds_a_word_of_a_title_and_quotes_little(visit, real, word):
+    best = visit(f"{real}?q={word}").locator(".md-search-result__link").first
+    expect(best.locator("h1 mark")).to_contain_text(word, ignore_case=True)
+    assert len(best.inner_text()) < 500
+
+
 def test_a_page_loads_nothing_that_grows_with_the_site(visit, real):
     page = visit(real + FIRST)
     page.wait_for_load_state("networkidle")

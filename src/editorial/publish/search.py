@@ -13,10 +13,12 @@ from editorial.topics import TOPICS
 
 _OPEN_BLOCKS = ("setting", "question", "item", "note", "warning")
 _MARKUP = re.compile(r"[*`|\[\]]|-{3,}|!(?=\[)")
+_SENTENCE_END = re.compile(r"(?<=[.?!]) ")
 _CONFIG = {
     "lang": ["en"],
-    "separator": r"[\s\-]+",
-    "pipeline": ["stemmer", "stopWordFilter"],
+    "separator": r"""[\s\-,.:;?!()"…/]+""",
+    # No stemmer: Material searches by prefix, so `attention` would miss its own stem, `attent`.
+    "pipeline": ["stopWordFilter"],
     # `keywords` is searched but never shown: it holds words that give the method away.
     "fields": {"title": {"boost": 1e3}, "text": {"boost": 1}, "keywords": {"boost": 1e2}},
 }
@@ -54,7 +56,9 @@ def entries(page: Page, address: str, title: str) -> list[dict[str, Any]]:
 
 def entry(address: str, title: str, text: str) -> dict[str, Any]:
     title, text = (escape(part.strip(), quote=False) for part in (title, text))
-    return {"location": address, "title": title, "text": text and f"<p>{text}</p>"}
+    # A result shows each paragraph that matches, whole, so we make them short.
+    text = text and f"<p>{_SENTENCE_END.sub('</p><p>', text)}</p>"
+    return {"location": address, "title": title, "text": text}
 
 
 def index_json(documents: list[dict[str, Any]]) -> str:
