@@ -1,5 +1,7 @@
 """The MkDocs adapter. MkDocs lays out the pages; their content is ours."""
 
+import atexit
+import gc
 import logging
 import os
 import time
@@ -23,8 +25,9 @@ from watchdog.observers.polling import PollingObserver
 from editorial.findings import Finding, counted
 from editorial.pipeline import Pipeline
 from editorial.project import Project, page_stem
-from editorial.publish import assets, navigation, slots
+from editorial.publish import assets, font, navigation, slots
 from editorial.publish.addresses import Addresses
+from editorial.publish.cache import HtmlCache
 from editorial.publish.site import TEMPLATES, Output, Publisher
 from editorial.run.runner import cores
 
@@ -59,6 +62,8 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_preview = command == "serve"
+        atexit.register(gc.freeze)  # or Python takes every page apart before it exits
+        font.cut_in_background()
 
     def on_shutdown(self) -> None:
         if self._pipeline:
@@ -92,7 +97,9 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             extensions = [name for name in config.markdown_extensions if name not in _OUR_OWN]
             markdown = slots.converter(extensions, config.mdx_configs)
             has_tools = not self._is_offline
-            self._publisher = Publisher(markdown, addresses, config.site_name, has_tools)
+            # A site's own extension may read files that we cannot know of.
+            cache = None if extensions else HtmlCache(self._project, addresses)
+            self._publisher = Publisher(markdown, addresses, config.site_name, has_tools, cache)
             self._settings = settings
         config.markdown_extensions = []  # MkDocs is given no Markdown to convert
         config.extra["offline"] = self._is_offline

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from pathlib import Path
 
 from editorial.check.report import Report
 from editorial.project import Project, is_page, snippet_path
 from editorial.read.page import Page
 from editorial.read.site import related
 from editorial.run import record as records
-from editorial.run.libraries import installation_stamp
+from editorial.run.libraries import engine_stamp
 from editorial.run.record import Record
 
 _FILE = ".cache/editorial/passes.json"
@@ -21,8 +20,7 @@ class Passes:
         self._documents = documents
         # Taken before any page is read, so that a save during the build is never marked as passed.
         self._digests = self._current_digests()
-        engine = sorted(file.stat().st_mtime_ns for file in _engine_files())
-        self._everything = records.digest(repr((engine, installation_stamp(), documents)).encode())
+        self._everything = records.digest(repr((engine_stamp(), documents)).encode())
         try:
             self._known = dict(json.loads((project.root / _FILE).read_bytes())[self._everything])
         except (OSError, ValueError, KeyError, TypeError):
@@ -57,8 +55,3 @@ class Passes:
                 others = related(page, self._documents)
                 self._known[page.path] = self._key(page.path, others, used.get(page)), others
         self._project.write(_FILE, json.dumps({self._everything: self._known}).encode())
-
-
-def _engine_files() -> list[Path]:
-    package = Path(__file__).parents[1]
-    return [*package.rglob("*.py"), package / "topics.toml"]

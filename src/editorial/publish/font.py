@@ -1,8 +1,11 @@
 """The maths font: the part of STIX Two Math that formulas use, cut once for each installation."""
 
 import os
+import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
+from threading import Thread
 
 from platformdirs import user_cache_path
 
@@ -28,10 +31,21 @@ def licence_file() -> Path:
     return _inside("matplotlib", "mpl-data/fonts/ttf/LICENSE_STIX")
 
 
-def font_file() -> Path:
+def _original_and_cut() -> tuple[Path, Path]:
     original = _inside("ziamath", "fonts/STIXTwoMath-Regular.ttf")
     name = digest(Path(__file__).read_bytes() + b"%d" % original.stat().st_size)
-    cut = user_cache_path("editorial", ensure_exists=True) / f"maths-{name}.woff2"
+    return original, user_cache_path("editorial", ensure_exists=True) / f"maths-{name}.woff2"
+
+
+def cut_in_background() -> None:
+    """On another core, so that a first build finds the font ready."""
+    if not _original_and_cut()[1].exists():
+        script = f"import {__name__}; {__name__}.font_file()"
+        Thread(target=subprocess.run, args=([sys.executable, "-P", "-c", script],)).start()
+
+
+def font_file() -> Path:
+    original, cut = _original_and_cut()
     if not cut.exists():
         from fontTools import subset
 

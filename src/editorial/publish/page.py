@@ -1,11 +1,14 @@
 """All that one page and its record give, whatever the other pages hold."""
 
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from markdown import Markdown
 
 from editorial.publish.addresses import Addresses, asset, download
 from editorial.publish.body import Body
+from editorial.publish.cache import HtmlCache
 from editorial.publish.evidence import Evidence
 from editorial.publish.figures import dark_name, darkened
 from editorial.publish.notebooks import practice_notebook, solution_notebook
@@ -13,6 +16,7 @@ from editorial.publish.practice import practice_json
 from editorial.publish.prose import Prose
 from editorial.publish.search import words
 from editorial.publish.slots import Slots
+from editorial.read.links import heading_anchors
 from editorial.read.page import Page
 from editorial.run.record import Record, figure_file
 
@@ -22,30 +26,32 @@ class Editorial:
     html: str
     contents: list[tuple[str, str]]  # anchors and titles
     evidence: Evidence
-    other_cells: dict[str, str] = field(default_factory=dict)  # those that the text does not show
-    practice: str = ""
+    other_cells: dict[str, str]  # those that the text does not show
+    practice: str
     files: dict[str, bytes] = field(default_factory=dict)
 
 
 def render(
-    page: Page, record: Record | None, source: str, addresses: Addresses, markdown: Markdown
+    page: Page,
+    record: Record | None,
+    source: str,
+    addresses: Addresses,
+    markdown: Markdown,
+    cache: HtmlCache | None = None,
 ) -> Editorial:
     evidence = Evidence(page, record)
-    prose = Prose(page, evidence, addresses, Slots(markdown))
-    body = Body(prose, record)
     contents = [
         (anchor, words(heading.children))
-        for heading, anchor in sorted(body.anchors.items(), key=lambda pair: pair[0].start)
+        for heading, anchor in sorted(heading_anchors(page).items(), key=lambda pair: pair[0].start)
         if heading.level == 2
     ]
-    editorial = Editorial(body.html(), contents, evidence)
+    make = partial(_html, evidence, record, addresses, markdown)
+    html = cache.get(page, record, make) if cache else make()
+    editorial = Editorial(contents=contents, evidence=evidence, **html)
     if not page.is_problem:
         return editorial
-    unseen = [name for name in page.snippet.named if name not in prose.shown_cells]
-    editorial.other_cells = {name: prose.cell(name) for name in unseen}
-    editorial.practice = practice_json(page, evidence)
     files = editorial.files
-    for name, svg in body.figures.items():
+    for name, svg in record.figures.items() if record else ():
         files[asset(page, figure_file(name))] = svg
         files[asset(page, dark_name(figure_file(name)))] = darkened(svg)
     if page.snippet.text:
@@ -55,3 +61,17 @@ def render(
     )
     files[download(page, "-solution.ipynb")] = solution_notebook(page, source, addresses)
     return editorial
+
+
+def _html(
+    evidence: Evidence, record: Record | None, addresses: Addresses, markdown: Markdown
+) -> dict[str, Any]:
+    page = evidence.page
+    prose = Prose(page, evidence, addresses, Slots(markdown))
+    html = Body(prose, record).html()
+    unseen = [name for name in page.snippet.named if name not in prose.shown_cells]
+    return {
+        "html": html,
+        "other_cells": {name: prose.cell(name) for name in unseen},
+        "practice": practice_json(page, evidence),
+    }

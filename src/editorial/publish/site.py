@@ -17,6 +17,7 @@ from editorial.project import ABOUT, SECTIONS, SYLLABUS, TOOLS, page_stem
 from editorial.publish import navigation, search, wanted
 from editorial.publish.addresses import Addresses, download
 from editorial.publish.body import PRIMERS
+from editorial.publish.cache import HtmlCache
 from editorial.publish.catalog import catalog, paper_notebook
 from editorial.publish.notebooks import practice_notebook
 from editorial.publish.page import Editorial, render
@@ -71,12 +72,19 @@ class Publisher:
     """Lives as long as the preview, and renders again only what has changed."""
 
     def __init__(
-        self, markdown: Markdown, addresses: Addresses, name: str, has_tools: bool
+        self,
+        markdown: Markdown,
+        addresses: Addresses,
+        name: str,
+        has_tools: bool,
+        cache: HtmlCache | None,
     ) -> None:
         self.addresses = addresses
         self.name = name
         self.has_tools = has_tools
-        self._rendered = _Latest(partial(render, addresses=addresses, markdown=markdown))
+        self._rendered = _Latest(
+            partial(render, addresses=addresses, markdown=markdown, cache=cache)
+        )
         self._searched = _Latest(search.entries)
         self._notebooks = _Latest(partial(practice_notebook, addresses=addresses, code_only=True))
 

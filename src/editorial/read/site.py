@@ -1,8 +1,10 @@
 """All the pages of a project, and the papers that they form."""
 
+import gc
 import posixpath
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -160,6 +162,16 @@ def related(page: Page, documents: list[str]) -> list[str]:
     ]
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Parsing keeps nearly all that it makes, so looking for garbage would be wasted time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 class Reader:
     """Reads a project again and again, parsing only the pages that changed."""
 
@@ -167,6 +179,7 @@ class Reader:
         self.project = project
         self._parsed: dict[_Texts, Page] = {}
 
+    @_collector_paused()
     def read(self, only: Collection[str] | None = None) -> Site:
         """With `only`, the site holds just these pages and those that their checks look at."""
         documents = self.project.documents()

@@ -33,6 +33,13 @@ def installation_stamp() -> int:
     return _PACKAGES.stat().st_mtime_ns
 
 
+def engine_stamp() -> tuple[int, ...]:
+    """Changes with the installation, and also when someone edits the engine itself."""
+    package = Path(__file__).parents[1]
+    files = [*package.rglob("*.py"), package / "topics.toml"]
+    return installation_stamp(), *sorted(file.stat().st_mtime_ns for file in files)
+
+
 def installed_version(name: str) -> str | None:
     return _version(name, installation_stamp())
 
