@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 import statistics
 import subprocess
@@ -106,9 +107,11 @@ def preview(subject: Subject) -> Iterator[Preview]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     command = [sys.executable, "-m", "mkdocs", "serve", "--quiet", "--dev-addr", address]
+    # A background job ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     server = psutil.Popen(command, cwd=subject.folder, env=ENVIRONMENT, stderr=subprocess.DEVNULL)
     try:
         yield Preview(subject, f"http://{address}/")
     finally:
-        server.send_signal(2)
+        server.send_signal(signal.SIGINT)
         server.wait()
