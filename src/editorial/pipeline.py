@@ -10,6 +10,7 @@ from editorial.findings import Finding
 from editorial.project import Project
 from editorial.read.page import Page
 from editorial.read.site import Reader, Site
+from editorial.run.libraries import installation_stamp
 from editorial.run.record import Record, request_digest, surroundings_hold
 from editorial.run.runner import Runner
 
@@ -19,6 +20,12 @@ class _State:
     page: Page
     request: str
     outcome: Future[Record]
+    remedies: object = None  # as they stood when the run began
+
+
+def _remedies(page: Page) -> object:
+    """What may cure a failed run, although it makes no record stale."""
+    return page.meta.slow, installation_stamp()
 
 
 class Pipeline:
@@ -40,13 +47,15 @@ class Pipeline:
             state = before.get(page.path)
             if state and self._still_serves(state, page):
                 self._states[page.path] = replace(state, page=page)
-            elif record := self.runner.stored(page):
+                continue
+            self.runner.cancel(page.path)  # or the run of an undone edit would store its record
+            if record := self.runner.stored(page):
                 self._states[page.path] = _State(page, record.request, Future())
                 self._states[page.path].outcome.set_result(record)
             else:
                 stale.append(page)
         for page, outcome in self.runner.start(stale).items():
-            self._states[page.path] = _State(page, request_digest(page), outcome)
+            self._states[page.path] = _State(page, request_digest(page), outcome, _remedies(page))
             outcome.add_done_callback(lambda _: self.on_record())
         return shown
 
@@ -56,6 +65,8 @@ class Pipeline:
         if not state.outcome.done():
             return True
         record = state.outcome.result()
+        if record.failures and state.remedies != _remedies(page):
+            return False
         # A failure names a line of the page, which may have moved.
         has_moved = state.page is not page and any(f.path == page.path for f in record.failures)
         return not has_moved and surroundings_hold(self.project, record)

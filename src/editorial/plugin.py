@@ -98,7 +98,9 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             markdown = slots.converter(extensions, config.mdx_configs)
             has_tools = not self._is_offline
             # A site's own extension may read files that we cannot know of.
-            cache = None if extensions else HtmlCache(self._project, addresses)
+            cache = (
+                None if extensions else HtmlCache(self._project, (addresses, config.mdx_configs))
+            )
             self._publisher = Publisher(markdown, addresses, config.site_name, has_tools, cache)
             self._settings = settings
         config.markdown_extensions = []  # MkDocs is given no Markdown to convert
@@ -136,7 +138,8 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if path is None:
             return html
         output = self._outputs[path]
-        if path in self._laid_out and self._laid_out[path][0] == output:
+        before, laid_out = self._laid_out.get(path, (None, ""))
+        if laid_out and before == output:
             page.meta["template"] = "unchanged.html"
         else:
             self._laid_out[path] = output, ""

@@ -1,5 +1,6 @@
 """The pytest adapter: one test for each page, which really runs it and stores nothing."""
 
+import gc
 from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
@@ -31,6 +32,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "PageFile 
         except NoProject:
             return None
         parent.config.stash[_SITE] = project, Reader(project).read()
+        gc.freeze()  # pytest collects garbage five times as it ends, and the pages are not garbage
     project, site = parent.config.stash[_SITE]
     page = (
         site.pages.get(project.relative(file_path))

@@ -98,6 +98,23 @@ def test_search_opens_from_a_link_and_on_a_phone(visit, real):
     expect(page.locator(".md-search-result__link").first).to_be_visible()
 
 
+def test_search_works_if_it_was_opened_before_our_script_ran(visit, real):
+    early = """document.addEventListener("readystatechange", () => {
+      document.querySelector(".md-search__input").focus();
+      document.getElementById("__search").checked = true;
+    }, {once: true})"""
+    page = visit(real, early)
+    page.keyboard.type("lasso")
+    expect(page.locator(".md-search-result__link").first).to_be_visible()
+
+
+def test_search_reads_a_small_heading_unless_it_is_folded(box):
+    box.problem("### Wombat").write("docs/rules.md", "# Rules\n\n### Calculators\n\nNone.\n")
+    box.html()
+    index = box.read("site/search/search_index.json")
+    assert "Calculators" in index and "Wombat" not in index
+
+
 def test_nothing_folded_reaches_search_and_neither_does_a_mock(club):
     index = club.read("site/search/search_index.json").lower()
     assert "which is even" in index

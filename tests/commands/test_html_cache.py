@@ -27,6 +27,12 @@ def test_kept_html_follows_all_that_it_was_made_from(box):
     assert 'href="index.html">words' in box.read(f"site/{FOLDER}/1-one.html")
 
 
+def test_kept_html_follows_an_option_of_markdown(box):
+    assert "text-align: right" in box.problem("| a |\n|--:|\n| b |").html()
+    box.write("mkdocs.yml", CONFIG + "markdown_extensions: [tables: {use_align_attribute: true}]")
+    assert 'align="right"' in box.html()
+
+
 def test_damaged_html_is_made_again(box):
     before = box.problem().html()
     for path, content in box.files(".cache/editorial/html").items():

@@ -6,16 +6,17 @@ from contextlib import suppress
 from typing import Any
 
 from editorial.project import Project
-from editorial.publish.addresses import Addresses
 from editorial.read.page import Page
 from editorial.run.libraries import engine_stamp
 from editorial.run.record import Record, digest
 
+_ENGINE = engine_stamp()  # of the code that is loaded, which a preview keeps when its files change
+
 
 class HtmlCache:
-    def __init__(self, project: Project, addresses: Addresses) -> None:
+    def __init__(self, project: Project, settings: object) -> None:
         self._project = project
-        self._settings = repr((engine_stamp(), addresses))
+        self._settings = repr((_ENGINE, settings))
 
     def get(
         self, page: Page, record: Record | None, make: Callable[[], dict[str, Any]]

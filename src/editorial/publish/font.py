@@ -3,9 +3,9 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from importlib.util import find_spec
 from pathlib import Path
-from threading import Thread
 
 from platformdirs import user_cache_path
 
@@ -19,6 +19,7 @@ _RANGES = (
     "22ee-22f1,2308-230b,23de-23df,25a0-25b3,2713,27c2,27e8-27e9,27f5-27fc,2a7d-2a7e,2aaf-2ab0,"
     "1d400-1d467,1d49c-1d4b5,1d538-1d550,1d6c2-1d71b,1d7ce-1d7d9"
 )
+_cuts: list[Future[subprocess.CompletedProcess[bytes]]] = []
 
 
 def _inside(package: str, path: str) -> Path:
@@ -40,11 +41,12 @@ def _original_and_cut() -> tuple[Path, Path]:
 def cut_in_background() -> None:
     """On another core, so that a first build finds the font ready."""
     if not _original_and_cut()[1].exists():
-        script = f"import {__name__}; {__name__}.font_file()"
-        Thread(target=subprocess.run, args=([sys.executable, "-P", "-c", script],)).start()
+        command = [sys.executable, "-P", "-c", f"import {__name__}; {__name__}.font_file()"]
+        _cuts.append(ThreadPoolExecutor().submit(subprocess.run, command))
 
 
 def font_file() -> Path:
+    wait(_cuts)
     original, cut = _original_and_cut()
     if not cut.exists():
         from fontTools import subset

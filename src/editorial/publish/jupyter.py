@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 from editorial.publish.cells import METADATA
 from editorial.publish.code import without_plain_spans
 from editorial.publish.evidence import Evidence
-from editorial.run.libraries import installed_version
+from editorial.run.libraries import engine_stamp
 from editorial.run.record import digest
 
 
@@ -35,9 +35,7 @@ def rendered_cells(evidence: Evidence) -> dict[str, str]:
     ]
     content = json.dumps({"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 4})
     # Importing the converter takes longer than all the rest of a build.
-    key = digest(
-        f"{installed_version('mkdocs-jupyter')}{content}".encode() + Path(__file__).read_bytes()
-    )
+    key = digest(f"{engine_stamp()}{content}".encode())
     cached = user_cache_path("editorial", ensure_exists=True) / f"cells-{key}.json"
     try:
         html = json.loads(cached.read_bytes())

@@ -31,7 +31,9 @@ def words(nodes: Iterable[Node]) -> str:
             pieces.append(_MARKUP.sub("", node.text))
         elif isinstance(node, Maths):
             pieces.append("…")
-        elif isinstance(node, Claim) or (isinstance(node, Block) and node.name in _OPEN_BLOCKS):
+        elif isinstance(node, Claim | Heading) or (
+            isinstance(node, Block) and node.name in _OPEN_BLOCKS
+        ):
             pieces.append(f" {words(node.children)} ")
     return " ".join("".join(pieces).split())
 

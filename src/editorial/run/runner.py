@@ -61,19 +61,21 @@ class Runner:
         while self._launchers:
             self._launchers.pop().close()
 
+    def cancel(self, page: str) -> None:
+        for job in list(self._jobs):
+            if job.page.path == page:
+                job.cancelled.set()
+
     def stored(self, page: Page) -> Record | None:
         record = records.load(self.project, page.path)
         return record if record and records.is_fresh(self.project, page, record) else None
 
     def start(self, pages: Iterable[Page], reseed: int = 0) -> dict[Page, Future[Record]]:
-        """Run these pages, the longest first. A page's earlier run is no longer wanted."""
+        """Run these pages, the longest first."""
         futures = {}
         for page in sorted(pages, key=lambda page: -_expected_cost(self.project, page)):
             from editorial.run.job import Job  # most builds run nothing, and skip its imports
 
-            for earlier in list(self._jobs):
-                if (earlier.page.path, earlier.reseed) == (page.path, reseed):
-                    earlier.cancelled.set()
             job = Job(self.project, page, self.timeout, reseed)
             self._jobs.add(job)
             futures[page] = self._pool.submit(self._run, job)

@@ -11,6 +11,7 @@
 
   // It fetches and indexes the whole site's text on every page. Hold that back until search opens.
   const searchOpened = new Promise((resolve) => {
+    if (document.querySelector("#__search:checked, .md-search:focus-within")) resolve(null);
     document.querySelector(".md-search")?.addEventListener("focusin", resolve);
     document.getElementById("__search")?.addEventListener("change", resolve);
   });
