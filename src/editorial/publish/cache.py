@@ -10,13 +10,14 @@ from editorial.read.page import Page
 from editorial.run.libraries import engine_stamp
 from editorial.run.record import Record, digest
 
-_ENGINE = engine_stamp()  # of the code that is loaded, which a preview keeps when its files change
+# Taken once: a preview keeps the code that it loaded, even when the files change.
+LOADED_ENGINE = engine_stamp()
 
 
 class HtmlCache:
     def __init__(self, project: Project, settings: object) -> None:
         self._project = project
-        self._settings = repr((_ENGINE, settings))
+        self._settings = repr((LOADED_ENGINE, settings))
 
     def get(
         self, page: Page, record: Record | None, make: Callable[[], dict[str, Any]]

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from editorial.publish.cache import LOADED_ENGINE
 from editorial.publish.cells import METADATA
 from editorial.publish.code import without_plain_spans
 from editorial.publish.evidence import Evidence
-from editorial.run.libraries import engine_stamp
 from editorial.run.record import digest
 
 
@@ -35,7 +35,7 @@ def rendered_cells(evidence: Evidence) -> dict[str, str]:
     ]
     content = json.dumps({"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 4})
     # Importing the converter takes longer than all the rest of a build.
-    key = digest(f"{engine_stamp()}{content}".encode())
+    key = digest(f"{LOADED_ENGINE}{content}".encode())
     cached = user_cache_path("editorial", ensure_exists=True) / f"cells-{key}.json"
     try:
         html = json.loads(cached.read_bytes())
