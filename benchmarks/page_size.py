@@ -1,26 +1,15 @@
 """How the time for one page grows with its length, up to and past the limit. Prints a table."""
 
-import subprocess
-import sys
 import tempfile
-import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import corpus
 from authors import write_corpus
-from timing import ENVIRONMENT, median
+from timing import median
 
 from editorial import limits
-
-
-def refusal_seconds(folder: Path) -> float:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "editorial", "build"]
-    done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True)
-    assert b"limit" in done.stdout, done.stdout
-    return time.perf_counter() - start
 
 
 def main() -> None:
@@ -30,14 +19,14 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             long = replace(page, prose=[section * copies for section in page.prose])
             subject = write_corpus("editorial", [long], Path(scratch))
-            size = subject.prose[0].stat().st_size / 1000
-            if size * 1000 > limits.PAGE_BYTES:
-                seconds = median(partial(refusal_seconds, Path(scratch)))
-                print(f"| {size:.0f} | refused in {seconds:.2f} | |")
+            size = subject.prose[0].stat().st_size
+            if size > limits.PAGE_BYTES:
+                seconds = median(partial(subject.seconds, "editorial", "build", refusal=b"limit"))
+                print(f"| {size / 1000:.0f} | refused in {seconds:.2f} | |")
                 continue
             subject.seconds()
             check = subject.after(subject.prose, "editorial", "build")
-            print(f"| {size:.0f} | {check:.2f} | {subject.after(subject.prose):.2f} |")
+            print(f"| {size / 1000:.0f} | {check:.2f} | {subject.after(subject.prose):.2f} |")
 
 
 if __name__ == "__main__":

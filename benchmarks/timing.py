@@ -39,7 +39,8 @@ class Subject:
         file.write_text(text, "utf-8")
         return new
 
-    def seconds(self, *command: str) -> float:
+    def seconds(self, *command: str, refusal: bytes = b"") -> float:
+        """With `refusal`, the command must fail and print it."""
         start = time.perf_counter()
         done = subprocess.run(
             [sys.executable, "-m", *(command or self.build)],
@@ -47,7 +48,8 @@ class Subject:
             env=ENVIRONMENT,
             capture_output=True,
         )
-        assert done.returncode == 0, (done.stdout + done.stderr).decode()[-2000:]
+        is_as_expected = bool(done.returncode) == bool(refusal) and refusal in done.stdout
+        assert is_as_expected, (done.stdout + done.stderr).decode()[-2000:]
         return time.perf_counter() - start
 
     def after(self, place: tuple[Path, str] | None, *command: str) -> float:
