@@ -71,7 +71,9 @@ def by_letters(text: str) -> list[str]:
     return re.findall(r"\w+", text.lower())
 
 
-def cosines(split: Callable, idf: bool, question: str = question) -> np.ndarray:
+def cosines(
+    split: Callable, idf: bool, question: str = question, notes: list[str] = notes
+) -> np.ndarray:
     vocabulary = sorted(set(split(" ".join([question, *notes]))))
     model = TfidfVectorizer(analyzer=split, vocabulary=vocabulary, use_idf=idf)
     return model.fit_transform(notes) @ model.transform([question]).toarray()[0]
@@ -81,6 +83,13 @@ official = cosines(by_spaces, idf=False)
 cleaned = cosines(by_letters, idf=False)
 weighted = cosines(by_letters, idf=True)
 agree = np.argsort(-weighted)[:2].tolist() == answer(question, notes)[0]
+
+# IDF does not change the order of our notes, so test it on random texts too.
+rng = np.random.default_rng(0)
+for _ in range(100):
+    q, *texts = (" ".join(rng.choice(list("abcdefghij"), 5)) for _ in range(7))
+    expected = cosines(by_letters, True, q, texts)
+    agree &= np.allclose(expected[answer(q, texts)[0]], -np.sort(-expected)[:2])
 
 # %% cosines_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.4))
