@@ -5,12 +5,24 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
+from editorial.commands import UsageError
 from editorial.project import Project
 
 
+def _is_offline_copy(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return f"{file.stem}/search/worker.js" in archive.namelist()
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
 def offline(project: Project, file: Path) -> int:
+    if os.path.lexists(file) and (file.is_symlink() or not _is_offline_copy(file)):
+        raise UsageError(f"{file} exists, and is not an earlier offline copy; nothing was written")
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch, file.stem)
         command = [sys.executable, "-m", "mkdocs", "build", "--quiet", "--site-dir", str(site)]

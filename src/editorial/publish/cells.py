@@ -9,10 +9,9 @@ from editorial.read.latex import plain_latex
 from editorial.read.links import is_external
 from editorial.read.nodes import Address, Claim, Embed, Fence, Maths, Node, Text, Verbatim
 from editorial.read.page import Page
-from editorial.run.libraries import distribution, third_party
 
-_IN_COLAB = {"numpy", "scipy", "sklearn", "pandas", "matplotlib", "seaborn", "sympy", "torch"}
-_IN_COLAB |= {"transformers", "PIL", "skimage", "mlxtend", "mpl_toolkits", "huggingface_hub"}
+_IN_COLAB = {"numpy", "scipy", "scikit-learn", "pandas", "matplotlib", "seaborn", "sympy", "torch"}
+_IN_COLAB |= {"transformers", "pillow", "scikit-image", "mlxtend", "huggingface_hub"}
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -38,8 +37,9 @@ class Cells:
             cell = {"cell_type": "code", "metadata": metadata, "source": code}
             self._cells.append(cell | {"execution_count": None, "outputs": []})
 
-    def install(self, modules: set[str]) -> None:
-        if missing := sorted(map(distribution, third_party(modules) - _IN_COLAB)):
+    def install(self, libraries: set[str]) -> None:
+        """Only what a run saw installed: on PyPI, the name of a helper is a stranger's package."""
+        if missing := sorted(libraries - _IN_COLAB):
             self.code(f"%pip install -q {' '.join(missing)}")
 
     def as_json(self) -> bytes:

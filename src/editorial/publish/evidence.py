@@ -18,6 +18,7 @@ from editorial.run.record import Record
 class Evidence:
     def __init__(self, page: Page, record: Record | None) -> None:
         self.page = page
+        self.libraries = set(record.libraries) if record else set()
         results = record.results if record else [None] * len(page.steps)
         self.results: dict[Step, dict[str, Any]] = {
             step: result

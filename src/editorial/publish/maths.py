@@ -22,7 +22,7 @@ def maths_html(maths: Maths, evidence: Evidence) -> str:
         return f'<span class="scrolls display">{html}</span>'
     # A browser never breaks a formula, so a long one must be able to scroll on a phone.
     is_long = len(_TAG.sub("", html)) > _SHORT_FORMULA
-    return f'<span class="scrolls inline">{html}</span>' if is_long else html
+    return f'<span class="scrolls in-sentence">{html}</span>' if is_long else html
 
 
 def _with_claims(maths: Maths, evidence: Evidence) -> str:

@@ -14,7 +14,6 @@ from editorial.publish.practice import earlier_solutions
 from editorial.read.nodes import Block, Embed, Fence, Heading, Node
 from editorial.read.page import Page
 from editorial.read.parts import Part
-from editorial.read.snippet import modules_imported, parse
 from editorial.read.steps import figure_cell
 
 _HOW = (
@@ -105,10 +104,10 @@ class _Writer:
             self.cells.code(self.waiting.pop(0).code)
 
 
-def solution_notebook(page: Page, source: str, addresses: Addresses) -> bytes:
-    cells = Cells()
+def solution_notebook(evidence: Evidence, source: str, addresses: Addresses) -> bytes:
+    page, cells = evidence.page, Cells()
     cells.write(f"# {page.title}: solutions\n\n{_credit(page, source)}")
-    cells.install({name for node in page.snippet.statements for name in modules_imported(node)})
+    cells.install(evidence.libraries)
     writer = _Writer(cells, page, addresses, runs_cells=True)
     writer.write(page.nodes)
     if writer.waiting:
@@ -130,8 +129,7 @@ def practice_notebook(
     }
     cells.write(f"# {title}\n\n{_HOW if checked else ''}\n\n")
     if checked:
-        codes = [part[key] for part in checked.values() for key in ("setup", "checker")]
-        cells.install(modules_imported(parse("\n".join(codes))))
+        cells.install({name for evidence, _ in problems for name in evidence.libraries})
         tools = _tools() + f"\n\nPARTS.update({checked!r})\n"
         # In a module of its own, no name of the reader's can disturb the judge.
         loader = (

@@ -59,7 +59,7 @@ def render(
     files[download(page, "-practice.ipynb")] = practice_notebook(
         page.title, [(evidence, source)], addresses
     )
-    files[download(page, "-solution.ipynb")] = solution_notebook(page, source, addresses)
+    files[download(page, "-solution.ipynb")] = solution_notebook(evidence, source, addresses)
     return editorial
 
 
