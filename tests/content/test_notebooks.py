@@ -8,7 +8,7 @@ from nbclient import NotebookClient
 from sandbox import ROOT
 
 from editorial.publish.addresses import download
-from editorial.publish.catalog import paper_notebook
+from editorial.publish.data.catalog import paper_notebook
 
 WITHOUT_US = "import sys; sys.modules['editorial'] = None"
 PAPERS = sorted(f.parent.relative_to(ROOT).as_posix() for f in ROOT.glob("docs/*/**/index.md"))

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 from sandbox import ROOT
 
 from editorial.project import Project
-from editorial.publish import wanted
+from editorial.publish.html import wanted
 from editorial.run import record as records
 
 BASE = "https://example.org/club/"

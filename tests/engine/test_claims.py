@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sandbox import BODY_LINE, PAGE, SNIPPET
 
-from editorial.publish.code import code_html
+from editorial.publish.html.code import code_html
 
 CODE = """
     # %% first

@@ -8,9 +8,9 @@ from sandbox import FOLDER, PAGE, SNIPPET, Sandbox
 
 from editorial import limits
 from editorial.project import Project
-from editorial.publish import slots
 from editorial.publish.addresses import Addresses
-from editorial.publish.page import render
+from editorial.publish.html import slots
+from editorial.publish.rendering import render
 from editorial.read.site import Reader
 from editorial.run import record
 

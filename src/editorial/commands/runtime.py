@@ -9,7 +9,7 @@ from pathlib import Path
 
 from editorial.commands import UsageError
 from editorial.project import Project
-from editorial.publish import runtime
+from editorial.publish.data import runtime
 
 _PYODIDE = (
     "pyodide.mjs",

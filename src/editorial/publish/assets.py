@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from editorial.project import Project
-from editorial.publish import font
-from editorial.publish.runtime import runtime_files
+from editorial.publish.data.runtime import runtime_files
+from editorial.publish.html import font
 
 _OURS = "assets/editorial"
 _JUDGE = Path(__file__).parents[1] / "judge.py"

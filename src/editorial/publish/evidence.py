@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from editorial.check.claims import shown
-from editorial.publish.code import cell_anchor
+from editorial.publish.html.code import cell_anchor
 from editorial.read.nodes import Binding, Citation, Claim
 from editorial.read.page import Page
 from editorial.read.parts import Part

@@ -7,15 +7,15 @@ from typing import Any
 from markdown import Markdown
 
 from editorial.publish.addresses import Addresses, asset, download
-from editorial.publish.body import Body
 from editorial.publish.cache import HtmlCache
+from editorial.publish.data.practice import practice_json
+from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
-from editorial.publish.figures import dark_name, darkened
-from editorial.publish.notebooks import practice_notebook, solution_notebook
-from editorial.publish.practice import practice_json
-from editorial.publish.prose import Prose
-from editorial.publish.search import words
-from editorial.publish.slots import Slots
+from editorial.publish.html.body import Body
+from editorial.publish.html.images import dark_name, darkened
+from editorial.publish.html.prose import Prose
+from editorial.publish.html.slots import Slots
+from editorial.publish.notebooks.writer import practice_notebook, solution_notebook
 from editorial.read.links import heading_anchors
 from editorial.read.page import Page
 from editorial.run.record import Record, figure_file

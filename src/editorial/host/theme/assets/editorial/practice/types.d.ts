@@ -1,4 +1,4 @@
-/** A part as `publish/practice.py` describes it. */
+/** A part as `publish/data/practice.py` describes it. */
 type Spec = { points: number; graded: string } & (
   | { mode: "self" | "notebook" }
   | { mode: "choice"; answer: string }
@@ -11,7 +11,7 @@ type CodeSpec = { mode: "code"; starter: string; given: string; setup: string; c
 type Value = number | string | Value[];
 type Verdict = { status: "right" | "wrong" | "unclear"; message: string };
 
-/** `catalog.json`, as `publish/catalog.py` writes it. */
+/** `catalog.json`, as `publish/data/catalog.py` writes it. */
 type Catalog = { problems: Problem[]; papers: Paper[]; topics: { name: string; title: string; round: number | null }[] };
 type Part = { label: string; title: string; anchor: string; points: number; kind: string; topics: string[] };
 type Problem = {

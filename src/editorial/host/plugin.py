@@ -25,10 +25,11 @@ from watchdog.observers.polling import PollingObserver
 from editorial.findings import Finding, counted
 from editorial.pipeline import Pipeline
 from editorial.project import Project, page_stem
-from editorial.publish import assets, font, navigation, slots
+from editorial.publish import assets
 from editorial.publish.addresses import Addresses
 from editorial.publish.cache import HtmlCache
-from editorial.publish.site import TEMPLATES, Output, Publisher
+from editorial.publish.html import font, navigation, slots
+from editorial.publish.publisher import TEMPLATES, Output, Publisher
 from editorial.run.runner import cores
 
 log = logging.getLogger("mkdocs.plugins.editorial")

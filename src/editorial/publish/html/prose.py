@@ -4,11 +4,11 @@ import re
 from html import escape
 
 from editorial.publish.addresses import Addresses, readdressed
-from editorial.publish.code import cell_anchor, code_html, output_html
 from editorial.publish.evidence import Evidence
-from editorial.publish.jupyter import rendered_cells
-from editorial.publish.maths import maths_html
-from editorial.publish.slots import Slots
+from editorial.publish.html.code import cell_anchor, code_html, output_html
+from editorial.publish.html.jupyter import rendered_cells
+from editorial.publish.html.maths import maths_html
+from editorial.publish.html.slots import Slots
 from editorial.read.nodes import Address, Claim, Embed, Fence, Maths, Node, Text, Verbatim
 from editorial.read.page import Page
 

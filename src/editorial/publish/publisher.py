@@ -14,13 +14,14 @@ from markdown import Markdown
 
 from editorial.findings import Finding, counted
 from editorial.project import ABOUT, SECTIONS, SYLLABUS, TOOLS, page_stem
-from editorial.publish import navigation, search, wanted
 from editorial.publish.addresses import Addresses, download
-from editorial.publish.body import PRIMERS
 from editorial.publish.cache import HtmlCache
-from editorial.publish.catalog import catalog, paper_notebook
-from editorial.publish.notebooks import practice_notebook
-from editorial.publish.page import Editorial, render
+from editorial.publish.data import search
+from editorial.publish.data.catalog import catalog, paper_notebook
+from editorial.publish.html import navigation, wanted
+from editorial.publish.html.body import PRIMERS
+from editorial.publish.notebooks.writer import practice_notebook
+from editorial.publish.rendering import Editorial, render
 from editorial.read.nodes import Citation
 from editorial.read.page import Page
 from editorial.read.site import Site
@@ -28,7 +29,7 @@ from editorial.run.record import Record
 from editorial.topics import TOPICS
 
 TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    loader=FileSystemLoader(Path(__file__).parent / "html" / "templates"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from editorial.publish.addresses import Addresses
-from editorial.publish.body import part_facts
-from editorial.publish.cells import Cells, portable
+from editorial.publish.data.practice import earlier_solutions
 from editorial.publish.evidence import Evidence
-from editorial.publish.formula import formula_latex
-from editorial.publish.practice import earlier_solutions
+from editorial.publish.html.body import part_facts
+from editorial.publish.notebooks.cells import Cells, portable
+from editorial.publish.typeset import formula_latex
 from editorial.read.nodes import Block, Embed, Fence, Heading, Node
 from editorial.read.page import Page
 from editorial.read.parts import Part
@@ -24,8 +24,8 @@ _HOW = (
 
 @cache
 def _tools() -> str:
-    judge = Path(__file__).parents[1].joinpath("judge.py").read_text("utf-8")
-    tools = Path(__file__).with_name("notebook_tools.py").read_text("utf-8")
+    judge = Path(__file__).parents[2].joinpath("judge.py").read_text("utf-8")
+    tools = Path(__file__).with_name("tools.py").read_text("utf-8")
     return judge + re.sub(r"(?m)^from editorial.*$", "", tools)
 
 

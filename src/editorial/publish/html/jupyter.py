@@ -9,9 +9,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from editorial.publish.cache import LOADED_ENGINE
-from editorial.publish.cells import METADATA
-from editorial.publish.code import without_plain_spans
 from editorial.publish.evidence import Evidence
+from editorial.publish.html.code import without_plain_spans
+from editorial.publish.notebooks.cells import METADATA
 from editorial.run.record import digest
 
 

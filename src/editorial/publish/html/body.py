@@ -5,9 +5,9 @@ from html import escape
 
 from editorial.findings import counted
 from editorial.publish.addresses import asset
-from editorial.publish.figures import figure_images
-from editorial.publish.formula import formula_latex
-from editorial.publish.prose import Prose
+from editorial.publish.html.images import figure_images
+from editorial.publish.html.prose import Prose
+from editorial.publish.typeset import formula_latex
 from editorial.read.latex import to_mathml
 from editorial.read.links import heading_anchors
 from editorial.read.nodes import Block, Heading, Node

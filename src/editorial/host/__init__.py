@@ -1,0 +1,1 @@
+"""All that knows MkDocs and Material: the plugin, the theme, and our patches of both."""

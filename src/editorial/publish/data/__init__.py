@@ -1,0 +1,1 @@
+"""What the site tells programs: its own tools, search, and anyone else."""

@@ -1,0 +1,1 @@
+"""A page as notebooks that run with nothing of this project installed."""
