@@ -145,12 +145,12 @@ def tools(browser: Browser, site: str) -> dict[str, float]:
 
     def finder(page: Page) -> None:
         page.goto(f"{site}practice/")
-        page.locator(".chip").first.wait_for()
+        page.locator(".ed-chip").first.wait_for()
 
     def mock(page: Page) -> None:
         page.goto(f"{site}practice/sit/?paper=usaaio/2027/mock-1")
         page.get_by_role("button", name="Start the clock").click()
-        page.locator(".clock").wait_for()
+        page.locator(".ed-clock").wait_for()
 
     def cold(action: Callable[[Page], None]) -> float:
         with phone(browser) as page:
@@ -165,7 +165,7 @@ def presses_of_run(browser: Browser, site: str) -> list[float]:
 
         def press() -> None:
             page.get_by_role("button", name="Run").first.click()
-            page.locator('.verdict[data-status="wrong"]').wait_for()
+            page.locator('.ed-verdict[data-status="wrong"]').wait_for()
 
         return [seconds(press), seconds(press)]
 

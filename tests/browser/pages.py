@@ -6,7 +6,7 @@ MOCK = "usaaio/2030/mock-1/1-by-hand/"
 
 
 def part(page, label):
-    return page.locator(f'.part[data-part="{label}"]')
+    return page.locator(f'.ed-part[data-part="{label}"]')
 
 
 def press(scope, name):
@@ -17,11 +17,11 @@ def answer(page, label, text):
     box = part(page, label).get_by_role("textbox")
     box.fill(text)
     box.press("Enter")
-    return part(page, label).locator(".verdict")
+    return part(page, label).locator(".ed-verdict")
 
 
 def write_code(page, label, code):
-    editor = part(page, label).locator(".editor")
+    editor = part(page, label).locator(".ed-editor")
     editor.click()
     editor.locator(".ace_editor").wait_for()
     page.keyboard.press("ControlOrMeta+A")

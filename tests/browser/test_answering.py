@@ -16,11 +16,11 @@ def test_a_wrong_option_gets_its_own_reason_by_keyboard(visit, small):
     choice.get_by_role("radio").first.focus()
     for key in ("Space", "Tab", "Enter"):
         page.keyboard.press(key)
-    expect(choice.locator(".verdict")).to_have_text("Not yet. One is left over.")
-    expect(choice.locator(".answer")).to_be_hidden()
+    expect(choice.locator(".ed-verdict")).to_have_text("Not yet. One is left over.")
+    expect(choice.locator(".ed-answer")).to_be_hidden()
     for key in ("Shift+Tab", "ArrowDown", "Tab", "Enter"):
         page.keyboard.press(key)
-    expect(choice.locator(".verdict")).to_have_text("Right.")
+    expect(choice.locator(".ed-verdict")).to_have_text("Right.")
     expect(progress(page, "1.1")).to_have_value("missed")
 
 
@@ -43,7 +43,7 @@ def test_progress_and_answers_survive_a_reload(visit, small):
 def test_code_really_runs(visit, small):
     page = visit(small + CODE)
     page.clock.install()
-    coding, verdict = part(page, "2.1"), part(page, "2.1").locator(".verdict")
+    coding, verdict = part(page, "2.1"), part(page, "2.1").locator(".ed-verdict")
     attempts = {
         "def double(x): return x * x": "x = array([1, 3])",
         "def double(x): return [2 * v for v in x]": "bans `loops`",
@@ -76,7 +76,9 @@ def test_the_keyboard_can_leave_the_editor(visit, small):
     write_code(page, "2.1", "x")
     for key in ("Escape", "Tab"):
         page.keyboard.press(key)
-    expect(page.locator(".editor :focus .ace_text-input, .ace_text-input:focus")).to_have_count(0)
+    expect(page.locator(".ed-editor :focus .ace_text-input, .ace_text-input:focus")).to_have_count(
+        0
+    )
 
 
 def test_without_a_copy_of_python_the_notebook_is_offered(visit, small):

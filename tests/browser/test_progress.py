@@ -34,9 +34,9 @@ def imported(visit, small):
 
 def test_version_1_opens_whole_and_stays_text(imported, small):
     assert exported(imported) == STORED
-    expect(imported.locator(".review")).to_have_text("Short answers: 1.1 A choice")
+    expect(imported.locator(".ed-review")).to_have_text("Short answers: 1.1 A choice")
     imported.locator("#tool").get_by_role("link", name="USAAIO 2030 Round 1, ").click()
-    expect(imported.locator(".report tr", has_text="Whole paper")).to_contain_text("3 of 22")
+    expect(imported.locator(".ed-report tr", has_text="Whole paper")).to_contain_text("3 of 22")
     imported.goto(small + CODE)
     draft = STORED["answers"]["usaaio/2030/round-1/2#2.1"]["text"]
     expect(part(imported, "2.1").get_by_role("textbox")).to_have_value(draft)
@@ -123,21 +123,21 @@ def test_the_finders_filters_live_in_its_address(imported, small):
     imported.get_by_label("Topic").select_option("calculus")
     imported.get_by_label("Progress").select_option("unsolved")
     imported.reload()
-    expect(imported.locator(".chip")).to_have_text(["1.4"])
+    expect(imported.locator(".ed-chip")).to_have_text(["1.4"])
     imported.get_by_role("link", name="Make a sheet").click()
-    expect(imported.locator(".sheet .part h2")).to_have_text(["1.4 A proof"])
+    expect(imported.locator(".ed-sheet .ed-part h2")).to_have_text(["1.4 A proof"])
 
 
 def test_a_sheet_prints_with_or_without_solutions(visit, small):
     page = visit(small + "practice/sheet/?paper=usaaio/2030/round-1")
     page.get_by_label("1.2").uncheck()
     page.reload()
-    expect(page.locator(".sheet .part")).to_have_count(5)
-    expect(page.locator(".sheet")).not_to_contain_text("Aardvarks")
+    expect(page.locator(".ed-sheet .ed-part")).to_have_count(5)
+    expect(page.locator(".ed-sheet")).not_to_contain_text("Aardvarks")
     page.get_by_label("Show").select_option("yes")
     page.emulate_media(media="print")
     expect(page.get_by_text("Aardvarks")).to_be_visible()
-    expect(page.locator(".sheet .setting")).to_be_visible()
+    expect(page.locator(".ed-sheet .ed-setting")).to_be_visible()
     expect(page.locator("#tool button:visible, .md-header:visible")).to_have_count(0)
 
 
@@ -146,7 +146,7 @@ def test_a_plan_puts_primers_first_and_mocks_last_and_fits_the_time(visit, small
     page.clock.set_fixed_time("2030-01-01T00:00:00")
     page.goto(small + "practice/plan/")
     page.get_by_label("Its date").fill("2030-02-01")
-    tasks = page.locator(".plan > ul a")
+    tasks = page.locator(".ed-plan > ul a")
     expect(tasks).to_have_text(["Arrays", "Code", "Short answers", "USAAIO 2030 Mock 1"])
     page.get_by_label("Hours a week").fill("1.1")
     expect(tasks).to_have_text(["Arrays", "USAAIO 2030 Mock 1"])

@@ -17,7 +17,7 @@ UNFOLD = "document.querySelectorAll('details').forEach((fold) => { fold.open = t
 PHONE = {"width": 360, "height": 740}
 TOO_WIDE = """() => [...document.querySelectorAll('html, .md-content *:not(math, math *)')]
   .filter((box) => box.matches('html') || getComputedStyle(box).overflowX != 'visible')
-  .filter((box) => !box.closest('.scrolls, .answer, .editor, summary, select'))
+  .filter((box) => !box.closest('.ed-scrolls, .ed-answer, .ed-editor, summary, select'))
   .filter((box) => box.scrollWidth > box.clientWidth + 1)
   .map((box) => box.outerHTML.slice(0, 160))"""
 
@@ -31,10 +31,10 @@ def serious(page):
 
 def test_folds_maths_and_figures_need_no_javascript(visit, real):
     page = visit(real + FIRST, java_script_enabled=False)
-    solution = part(page, "1.2").locator(".fold-solution")
-    expect(solution.locator(".answer")).to_be_hidden()
+    solution = part(page, "1.2").locator(".ed-fold-solution")
+    expect(solution.locator(".ed-answer")).to_be_hidden()
     solution.locator("summary").first.click()
-    expect(solution.locator(".answer")).to_contain_text("B")
+    expect(solution.locator(".ed-answer")).to_contain_text("B")
     top, bottom = (solution.locator(f"mfrac > :nth-child({n})").first for n in (1, 2))
     assert top.bounding_box()["y"] < bottom.bounding_box()["y"]
     expect(solution.locator("figure img:visible").first).to_be_visible()
@@ -53,7 +53,7 @@ def test_each_theme_has_its_own_figures(visit, real, scheme):
 def test_a_checked_number_shows_its_evidence_and_leads_to_its_cell(visit, real):
     page = visit(real + FIRST)
     page.evaluate(UNFOLD)
-    claim = page.locator(".claim", has_text="0.991").first
+    claim = page.locator(".ed-claim", has_text="0.991").first
     claim.focus()
     expect(page.locator("#evidence")).to_contain_text("np.mean(lazy == ill)")
     page.keyboard.press("Enter")
@@ -153,7 +153,7 @@ def test_axe_finds_nothing_serious(visit, real, small, scheme):
     write_code(page, "2.1", "def double(x):  # twice\n    return 2 * x, 'text'")
     assert serious(page) == []
     page.goto(f"{small}practice/sit/?paper=usaaio/2030/round-1")
-    for step, sign in (("Start the clock", ".clock"), ("Finish", ".report")):
+    for step, sign in (("Start the clock", ".ed-clock"), ("Finish", ".ed-report")):
         press(page, step)
         page.locator(sign).wait_for()
         assert serious(page) == []

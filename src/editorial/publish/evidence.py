@@ -34,12 +34,12 @@ class Evidence:
     def attributes(self, claim: Claim | Part) -> str:
         """The `title` is the evidence without JavaScript; `reading.js` shows it better."""
         if isinstance(claim, Citation):
-            return f' class="claim cited" tabindex="0" title="{escape(claim.source)}"'
+            return f' class="ed-claim ed-cited" tabindex="0" title="{escape(claim.source)}"'
         step = self._steps.get((claim, "value")) or self._steps.get((claim, "formula"))
         if step is None:
             return ""
         kind = "given" if self._is_given(step) else "checked"
-        html = f' class="claim {kind}" tabindex="0" title="{escape(step.code)}"'
+        html = f' class="ed-claim ed-{kind}" tabindex="0" title="{escape(step.code)}"'
         if "value" in self.results[step]:
             value = self.results[step]["value"]
             text = json.dumps(value) if isinstance(value, dict) else shown(value)

@@ -63,13 +63,15 @@ class Body:
     def _heading(self, heading: Heading) -> str:
         text, level = self.prose.text(heading.children), max(heading.level, 2)
         if heading not in self.anchors:
-            return self.slots.line('<p class="step">', text, "</p>")
+            return self.slots.line('<p class="ed-step">', text, "</p>")
         if heading.level == 1 and heading.text == self.page.title:
             return ""
         before = self._leave_part() if level == 2 else ""
         if part := self._parts.get(heading):
             self.part = part
-            before += self.slots.block(f'<section class="part" data-part="{escape(part.label)}">')
+            before += self.slots.block(
+                f'<section class="ed-part" data-part="{escape(part.label)}">'
+            )
         anchor = self.anchors[heading]
         link = f'<a class="headerlink" href="#{anchor}" title="Link to this section">¶</a>'
         return before + self.slots.line(f'<h{level} id="{anchor}">', text, f"{link}</h{level}>")
@@ -81,13 +83,13 @@ class Body:
     def _block(self, block: Block) -> str:
         title, slots = self.prose.text(block.title_nodes), self.slots
         if block.name == "item":
-            label = f'<span class="label">{escape(block.title)}</span>'
-            opening = f'<div class="item" data-item="{escape(block.title)}">{label}<div>'
+            label = f'<span class="ed-label">{escape(block.title)}</span>'
+            opening = f'<div class="ed-item" data-item="{escape(block.title)}">{label}<div>'
             return slots.block(opening) + self._inside(block) + slots.block("</div></div>")
         if block.name == "figure":
             return self._figure(block)
         if block.name == "question":
-            opening = f'<div class="question">{_part_facts(self.part) if self.part else ""}'
+            opening = f'<div class="ed-question">{_part_facts(self.part) if self.part else ""}'
             closing = "</div>" + PRIMERS.format(self.part.anchor if self.part else "")
             return slots.block(opening) + self._inside(block) + slots.block(closing)
         if block.name == "hint":
@@ -101,14 +103,14 @@ class Body:
         default = _BOXES.get(block.name, "")
         if title and block.name in ("mistake", "drill"):
             title = f"{default}: {title}"
-        caption = slots.line('<p class="box-title">', title or default, "</p>")
+        caption = slots.line('<p class="ed-box-title">', title or default, "</p>")
         content = caption * bool(title or default) + self._inside(block)
         name = block.name if block.name in _BOXES else "note"
-        kind = "setting" if name == "setting" else f"box box-{name}"
+        kind = "ed-setting" if name == "setting" else f"ed-box ed-box-{name}"
         return slots.block(f'<div class="{kind}">') + content + slots.block("</div>")
 
     def _fold(self, block: Block, title: str, lead: str = "") -> str:
-        opening = f'<details class="fold fold-{block.name}"><summary>'
+        opening = f'<details class="ed-fold ed-fold-{block.name}"><summary>'
         summary = self.slots.line(opening, title, "</summary>")
         return summary + lead + self._inside(block) + self.slots.block("</details>")
 
@@ -119,10 +121,10 @@ class Body:
             argued = part.kind == "choice" and not part.check
             note = " <small>(argued, not computed)</small>" * argued
             lead = self.slots.line(
-                '<p class="answer"><b>Answer:</b> ', self._answer(part), f"{note}</p>"
+                '<p class="ed-answer"><b>Answer:</b> ', self._answer(part), f"{note}</p>"
             )
         if authors := block.option("authors").strip("[]"):
-            lead += self.slots.block(f'<p class="part-facts">By {escape(authors)}</p>')
+            lead += self.slots.block(f'<p class="ed-part-facts">By {escape(authors)}</p>')
         return self._fold(block, title or ("Solution" if is_first else "Another solution"), lead)
 
     def _answer(self, part: Part) -> str:
@@ -138,8 +140,10 @@ class Body:
         if len(answered) < 2:
             return ""
         head = "<tr><th>Part</th><th>Points</th><th>Answer</th></tr>"
-        opening = '<details class="fold fold-answers"><summary>All the answers</summary>'
-        markdown = self.slots.block(f'{opening}<div class="scrolls"><table class="plain">{head}')
+        opening = '<details class="ed-fold ed-fold-answers"><summary>All the answers</summary>'
+        markdown = self.slots.block(
+            f'{opening}<div class="ed-scrolls"><table class="ed-plain">{head}'
+        )
         for part in answered:
             cells = (
                 f'<td><a href="#{part.anchor}">{escape(part.label)}</a></td><td>{part.points}</td>'
@@ -148,7 +152,7 @@ class Body:
         return markdown + self.slots.block("</table></div></details>")
 
     def _figure(self, block: Block) -> str:
-        images = '<p class="not-run">This figure has not been drawn yet.</p>'
+        images = '<p class="ed-not-run">This figure has not been drawn yet.</p>'
         if svg := self.figures.get(block.title):
             file = asset(self.page, figure_file(block.title))
             address = self.prose.addresses.between(self.page.path, file)
@@ -157,7 +161,7 @@ class Body:
         if not (self.page.notebook and cell in self.prose.shown_cells):
             code = self.prose.cell(cell)
             summary = "<summary>The code that draws this</summary>"
-            fold = f'<details class="fold fold-code">{summary}{code}</details>'
+            fold = f'<details class="ed-fold ed-fold-code">{summary}{code}</details>'
         opening = self.slots.block(f"<figure>{images}<figcaption>")
         return opening + self._inside(block) + self.slots.block(f"</figcaption></figure>{fold}")
 
@@ -171,4 +175,4 @@ def part_facts(part: Part) -> list[str]:
 
 
 def _part_facts(part: Part) -> str:
-    return f'<p class="part-facts">{escape(" · ".join(part_facts(part)))}</p>'
+    return f'<p class="ed-part-facts">{escape(" · ".join(part_facts(part)))}</p>'

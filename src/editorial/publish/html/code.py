@@ -56,4 +56,6 @@ def code_html(code: str, language: str = "python") -> str:
 
 
 def output_html(text: str) -> str:
-    return f'<pre class="output"><samp>{escape(text.rstrip())}</samp></pre>' if text.strip() else ""
+    return (
+        f'<pre class="ed-output"><samp>{escape(text.rstrip())}</samp></pre>' if text.strip() else ""
+    )

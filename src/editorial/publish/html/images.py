@@ -34,6 +34,6 @@ def figure_images(svg: bytes, address: str, alt: str) -> str:
         f'alt="{escape(" ".join(alt.split()))}" width="{width}" height="{height}" loading="lazy"'
     )
     return "".join(
-        f'<img class="only-{theme}" src="{source}" {shared}>'
+        f'<img class="ed-only-{theme}" src="{source}" {shared}>'
         for theme, source in (("light", address), ("dark", dark_name(address)))
     )

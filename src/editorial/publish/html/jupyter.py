@@ -64,7 +64,9 @@ def _convert(content: str) -> list[str]:
         )
         listing = without_plain_spans(code.decode_contents().strip()) if code else ""
         printed = (
-            f'<pre class="output"><samp>{output.decode_contents()}</samp></pre>' if output else ""
+            f'<pre class="ed-output"><samp>{output.decode_contents()}</samp></pre>'
+            if output
+            else ""
         )
         html.append(f'<div class="highlight"><pre><code>{listing}</code></pre></div>{printed}')
     return html

@@ -17,12 +17,12 @@ def maths_html(maths: Maths, evidence: Evidence) -> str:
     try:
         html = _with_claims(maths, evidence) or to_mathml(plain_latex(maths), maths.display)
     except ValueError:  # reported as a finding; the preview still shows the page
-        return f'<code class="broken">{escape(plain_latex(maths))}</code>'
+        return f'<code class="ed-broken">{escape(plain_latex(maths))}</code>'
     if maths.display:
-        return f'<span class="scrolls display">{html}</span>'
+        return f'<span class="ed-scrolls ed-display">{html}</span>'
     # A browser never breaks a formula, so a long one must be able to scroll on a phone.
     is_long = len(_TAG.sub("", html)) > _SHORT_FORMULA
-    return f'<span class="scrolls in-sentence">{html}</span>' if is_long else html
+    return f'<span class="ed-scrolls ed-in-sentence">{html}</span>' if is_long else html
 
 
 def _with_claims(maths: Maths, evidence: Evidence) -> str:

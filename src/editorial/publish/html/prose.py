@@ -62,7 +62,7 @@ class Prose:
 
 
 def _fence(fence: Fence) -> str:
-    note = f'<p class="not-run">Not run: {escape(fence.skip)}</p>' if fence.skip else ""
+    note = f'<p class="ed-not-run">Not run: {escape(fence.skip)}</p>' if fence.skip else ""
     if fence.language == "output":
         return output_html(fence.code) + note
     code = fence.code.replace("<BLANKLINE>", "") if fence.language == "pycon" else fence.code

@@ -50,7 +50,7 @@ class Slots:
 
     def convert(self, markdown: str) -> str:
         html = self._markdown.reset().convert(_LIST_AFTER_PROSE.sub("\\1\n\n", markdown))
-        html = html.replace("<table>", '<div class="scrolls"><table class="plain">')
+        html = html.replace("<table>", '<div class="ed-scrolls"><table class="ed-plain">')
         html = html.replace("</table>", "</table></div>")
         return _SLOT.sub(self._filled, html)
 
@@ -58,5 +58,5 @@ class Slots:
         index = int(slot[1] or slot[3])
         html, punctuation = self._html[index], slot[2] or ""
         if punctuation and index in self._unbroken:
-            return f'<span class="unbroken">{html}{punctuation}</span>'
+            return f'<span class="ed-unbroken">{html}{punctuation}</span>'
         return html + punctuation

@@ -2,7 +2,7 @@
 // It is no module, so that it also loads from disk.
 (() => {
   const HEADINGS = { checked: "Checked by code", given: "Given, not checked", cited: "Cited, not checked" };
-  const popup = Object.assign(document.createElement("span"), { className: "evidence md-typeset", id: "evidence" });
+  const popup = Object.assign(document.createElement("span"), { className: "ed-evidence md-typeset", id: "evidence" });
   popup.setAttribute("role", "note");
   /** @type {HTMLElement | null} */
   let shown = null;
@@ -21,7 +21,7 @@
     claim.dataset.source ??= claim.getAttribute("title") ?? "";
     claim.removeAttribute("title");
     const { source, value, cell } = claim.dataset;
-    const kind = /** @type {keyof typeof HEADINGS} */ (claim.classList[1]);
+    const kind = /** @type {keyof typeof HEADINGS} */ (claim.classList[1].replace("ed-", ""));
     const [address] = (kind === "cited" && source.match(/https?:\/\/\S+/)) || [""];
     popup.replaceChildren(make("b", HEADINGS[kind]), make(kind === "cited" ? "span" : "code", source));
     if (value) popup.append(make("span", `gives ${value}`));
@@ -45,7 +45,7 @@
   /** @param {Event} event */
   function follow(event) {
     const target = /** @type {Element} */ (event.target);
-    const claim = /** @type {HTMLElement | null} */ (target.closest(".claim"));
+    const claim = /** @type {HTMLElement | null} */ (target.closest(".ed-claim"));
     clearTimeout(leaving);
     if (claim) show(claim);
     else if (shown && !popup.contains(target)) leaving = setTimeout(hide, event.type === "mouseover" ? 300 : 0);
@@ -60,16 +60,16 @@
 
   function openTarget() {
     const target = location.hash ? document.getElementById(decodeURIComponent(location.hash.slice(1))) : null;
-    let fold = target?.closest("details:not([open], .mock-gate)");
+    let fold = target?.closest("details:not([open], .ed-mock-gate)");
     if (!target || !fold) return;
-    for (; fold; fold = target.closest("details:not([open], .mock-gate)")) fold.setAttribute("open", "");
+    for (; fold; fold = target.closest("details:not([open], .ed-mock-gate)")) fold.setAttribute("open", "");
     target.scrollIntoView();
   }
   addEventListener("hashchange", openTarget);
 
   /** Only what really overflows becomes a stop for the Tab key. */
   function markScrollers() {
-    const all = [...document.querySelectorAll(".scrolls:not(details:not([open]) *), .answer:not(details:not([open]) *)")];
+    const all = [...document.querySelectorAll(".ed-scrolls:not(details:not([open]) *), .ed-answer:not(details:not([open]) *)")];
     for (const wide of all.filter((box) => box.scrollWidth > box.clientWidth)) wide.setAttribute("tabindex", "0");
   }
   let marking = 0;

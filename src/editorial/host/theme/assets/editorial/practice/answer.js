@@ -8,11 +8,11 @@ import * as store from "./store.js";
 
 /** @param {HTMLElement} part @param {string} id @param {(text: string) => void} save @returns {Input} */
 function choices(part, id, save) {
-  const items = all(part, ".question .item");
+  const items = all(part, ".ed-question .ed-item");
   const radios = items.map((item) => {
     const radio = el("input", { type: "radio", name: id, value: item.dataset.item });
     radio.onchange = () => save(radio.value);
-    item.replaceWith(el("label", { className: "item" }, radio, ...item.children));
+    item.replaceWith(el("label", { className: "ed-item" }, radio, ...item.children));
     return radio;
   });
   return {
@@ -39,7 +39,7 @@ function typed(spec, save, submit) {
   box.oninput = () => save(box.value);
   box.onkeydown = ({ key }) => void (isShort && key === "Enter" && submit());
   return {
-    element: el("label", { className: "field wide" }, el("span", {}, prompt(spec)), box),
+    element: el("label", { className: "ed-field ed-wide" }, el("span", {}, prompt(spec)), box),
     read: () => box.value,
     write: (text) => (box.value = text),
   };
@@ -58,13 +58,13 @@ export function answerBox(part, spec, id, submit) {
   restore();
   store.watch("answers", id, restore);
 
-  const actions = el("div", { className: "actions" });
-  const verdict = el("div", { className: "verdict", role: "status" });
+  const actions = el("div", { className: "ed-actions" });
+  const verdict = el("div", { className: "ed-verdict", role: "status" });
   const given = spec.mode === "code" && spec.given;
-  const element = el("div", { className: "try no-print" },
-    given && el("details", { className: "fold-code" }, el("summary", {}, "Code that runs before yours"), el("pre", {}, el("code", {}, given))),
+  const element = el("div", { className: "ed-try ed-no-print" },
+    given && el("details", { className: "ed-fold-code" }, el("summary", {}, "Code that runs before yours"), el("pre", {}, el("code", {}, given))),
     input.element, actions, verdict);
-  all(part, ".question")[0].after(element);
+  all(part, ".ed-question")[0].after(element);
 
   /** @param {string} status @param {import("./dom.js").Child[]} children */
   function say(status, ...children) {
@@ -110,13 +110,13 @@ function described({ status, message, printed }, isChecked, notebook) {
  * @param {HTMLElement} part @param {string} id @param {(points: number) => void} onMark
  */
 export function checklist(part, id, onMark) {
-  const [list] = all(part, ".box-checklist");
+  const [list] = all(part, ".ed-box-checklist");
   if (!list) return false;
-  const total = el("p", { role: "status", className: "no-print" });
-  const boxes = all(list, ".item").map((item, index) => {
+  const total = el("p", { role: "status", className: "ed-no-print" });
+  const boxes = all(list, ".ed-item").map((item, index) => {
     const checked = store.get("scores", id)?.ticks.includes(index);
     const box = el("input", { type: "checkbox", value: item.dataset.item, checked, onchange: mark });
-    item.replaceWith(el("label", { className: "item" }, box, ...item.children));
+    item.replaceWith(el("label", { className: "ed-item" }, box, ...item.children));
     return box;
   });
   function mark() {

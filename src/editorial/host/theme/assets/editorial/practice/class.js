@@ -29,7 +29,7 @@ start((catalog, root) => {
     }
     const topics = catalog.topics.filter(({ name }) => students.some(({ progress }) => cell(progress, name)));
     const rows = students.map(({ name, progress }) => [name, ...topics.map((topic) => cell(progress, topic.name) || "–")]);
-    fill(shown, ...refusals, rows.length > 0 && el("div", { className: "class-table" },
+    fill(shown, ...refusals, rows.length > 0 && el("div", { className: "ed-class-table" },
       el("p", {}, "Each cell counts parts: solved alone / with hints / missed. Topics that nobody has tried are left out."),
       table(["Student", ...topics.map(({ title }) => title)], rows)));
   };

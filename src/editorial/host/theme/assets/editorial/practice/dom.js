@@ -23,7 +23,7 @@ export const all = (parent, selector) => /** @type {HTMLElement[]} */ ([...paren
 export const button = (text, onclick, className = "") => el("button", { type: "button", onclick, className }, text);
 
 /** @param {string} text @param {HTMLElement} control */
-export const field = (text, control) => el("label", { className: "field" }, el("span", {}, text), control);
+export const field = (text, control) => el("label", { className: "ed-field" }, el("span", {}, text), control);
 
 /** @param {string[][]} options pairs of a value and its text @param {string} value */
 export function select(options, value) {
@@ -35,11 +35,11 @@ export function select(options, value) {
 export function table(head, rows) {
   const lines = rows.map((row) => el("tr", {}, ...row.map((cell) => el("td", {}, cell))));
   const top = el("tr", {}, ...head.map((text) => el("th", {}, text)));
-  return el("div", { className: "scrolls" }, el("table", { className: "plain" }, top, ...lines));
+  return el("div", { className: "ed-scrolls" }, el("table", { className: "ed-plain" }, top, ...lines));
 }
 
 /** @param {Child[]} children */
-export const warning = (...children) => el("p", { className: "box box-warning", role: "alert" }, ...children);
+export const warning = (...children) => el("p", { className: "ed-box ed-box-warning", role: "alert" }, ...children);
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${+count.toFixed(2)} ${noun}${count === 1 ? "" : "s"}`;

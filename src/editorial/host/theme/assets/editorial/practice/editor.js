@@ -15,7 +15,7 @@ async function loadAce(folder) {
 /** @param {string} label @param {(text: string) => void} onInput @param {() => void} onRun */
 export function codeEditor(label, onInput, onRun) {
   const box = el("textarea", { ariaLabel: label, rows: 9, spellcheck: false, autocapitalize: "off", wrap: "off" });
-  const element = el("div", { className: "editor" }, box);
+  const element = el("div", { className: "ed-editor" }, box);
   /** @type {any} */
   let editor;
   let isBeingSet = false;

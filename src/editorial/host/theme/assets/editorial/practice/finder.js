@@ -24,7 +24,7 @@ start((catalog, root) => {
     progress: filter("progress", [["unsolved", "Unsolved"]]),
   };
   const count = el("p", { role: "status" });
-  const list = el("div", { className: "found" });
+  const list = el("div", { className: "ed-found" });
 
   function show(most = PAGE) {
     const wanted = Object.fromEntries(Object.entries(filters).map(([name, control]) => [name, control.value]));
@@ -42,7 +42,7 @@ start((catalog, root) => {
     fill(list, ...found.slice(0, most).map(card), found.length > most && button("Show more", () => show(most + PAGE)));
   }
 
-  const form = el("form", { className: "filters", onchange: () => show() });
+  const form = el("form", { className: "ed-filters", onchange: () => show() });
   fill(form, ...Object.entries(filters).map(([name, control]) => field(name[0].toUpperCase() + name.slice(1), control)));
   fill(root, form, count, list);
   show();
@@ -53,10 +53,10 @@ function card(problem) {
   const chips = problem.parts.map((part) => {
     const status = statusOf(keyOf(problem, part));
     const sign = { none: "", alone: " ✓", hints: " ✓ hints", missed: " ✗" }[status];
-    return el("a", { className: `button chip ${status}`, href: `${address(problem.url)}#${part.anchor}`, title: part.title }, part.label + sign);
+    return el("a", { className: `ed-button ed-chip ed-${status}`, href: `${address(problem.url)}#${part.anchor}`, title: part.title }, part.label + sign);
   });
   const facts = problem.from.title + (problem.difficulty ? ` · difficulty ${problem.difficulty} of 5` : "");
-  return el("div", { className: "card" },
-    el("p", { className: "card-title" }, el("a", { href: address(problem.url) }, problem.title), " ", el("small", {}, facts)),
+  return el("div", { className: "ed-card" },
+    el("p", { className: "ed-card-title" }, el("a", { href: address(problem.url) }, problem.title), " ", el("small", {}, facts)),
     el("p", {}, ...chips));
 }

@@ -13,14 +13,14 @@ start((catalog, root) => {
   const round = select(Object.entries(ROUNDS).map(([name, { title }]) => [name, title]), query.get("round") ?? "");
   const date = el("input", { type: "date", required: true, value: query.get("date") ?? "" });
   const hours = el("input", { type: "number", required: true, min: "1", max: "80", step: "any", value: query.get("hours") ?? "5" });
-  const form = el("form", { className: "filters" }, field("Round", round), field("Its date", date), field("Hours a week", hours));
-  const plan = el("div", { className: "plan" });
+  const form = el("form", { className: "ed-filters" }, field("Round", round), field("Its date", date), field("Hours a week", hours));
+  const plan = el("div", { className: "ed-plan" });
   const titles = new Map(catalog.papers.map((paper) => [paper.id, paper.title]));
 
   /** @param {Task[]} tasks */
   const list = (tasks) => el("ul", {}, ...tasks.map(({ title, url, kind, minutes, problems }) => {
     const facts = `${kind === "problem" ? titles.get(problems[0].paper) : kind} · about ${minutes} minutes`;
-    return el("li", { className: kind }, el("a", { href: address(url) }, title), " ", el("small", {}, facts));
+    return el("li", { className: `ed-${kind}` }, el("a", { href: address(url) }, title), " ", el("small", {}, facts));
   }));
 
   function show() {
@@ -42,7 +42,7 @@ start((catalog, root) => {
     fill(plan,
       el("p", { role: "status" }, `${counted(Math.round(used / 60), "hour")} of work. The times are rough guesses, and what you have solved is left out.`),
       ...byWeek.flatMap((own, week) => [el("h2", {}, `Week ${week + 1}, from ${new Date(Date.now() + week * WEEK).toLocaleDateString()}`), list(own)]),
-      leftOut.length > 0 && el("details", { className: "fold" }, el("summary", {}, `What does not fit (${counted(spare, "more hour")})`), list(leftOut)));
+      leftOut.length > 0 && el("details", { className: "ed-fold" }, el("summary", {}, `What does not fit (${counted(spare, "more hour")})`), list(leftOut)));
   }
 
   form.oninput = () => {

@@ -26,7 +26,7 @@ function overview(catalog) {
   return [
     el("h2", {}, "To review"),
     el("p", {}, `${counted(due.length, "part")} to try again now${later ? `, and ${later} more tomorrow` : ""}. A missed part comes back until you solve it.`),
-    el("ul", { className: "review" }, ...due.map(({ problem, part }) => el("li", {}, `${problem.title}: `, partLink(problem, part)))),
+    el("ul", { className: "ed-review" }, ...due.map(({ problem, part }) => el("li", {}, `${problem.title}: `, partLink(problem, part)))),
     el("h2", {}, "Parts, by paper"),
     table(["Paper", "Alone", "With hints", "Missed", "Not tried"], rows),
     ...(sittings.length ? [el("h2", {}, "Sittings"), el("ul", {}, ...sittings)] : []),
@@ -66,7 +66,7 @@ start((catalog, root) => {
   }
   addEventListener("storage", refresh);
   fill(root, shown, el("h2", {}, "Your data"),
-    el("div", { className: "filters" }, field("Your name, for a coach's report", name), field("Import a file", file)),
-    el("p", {}, button("Export", download, "primary"), button("Reset", reset)), note);
+    el("div", { className: "ed-filters" }, field("Your name, for a coach's report", name), field("Import a file", file)),
+    el("p", {}, button("Export", download, "ed-primary"), button("Reset", reset)), note);
   refresh();
 });

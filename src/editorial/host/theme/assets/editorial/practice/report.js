@@ -50,7 +50,7 @@ function notebookForm(rows, refresh) {
     fill(note, known.length ? `Results entered: ${passed.length}.${scored}` : "None of these results is from this paper.");
     refresh();
   }
-  return el("div", { className: "try" }, field("Paste the output of the notebook's last cell", pasted), button("Enter the results", enter), note);
+  return el("div", { className: "ed-try" }, field("Paste the output of the notebook's last cell", pasted), button("Enter the results", enter), note);
 }
 
 /** Shows the answer as it was left, and marks it if a machine can. @param {Row} row @param {string} notebook @param {() => void} refresh */
@@ -94,9 +94,9 @@ export async function showReport(root, catalog, paper, sitting) {
   /** @type {Row[]} */
   const rows = problems.flatMap((problem, index) => problem.parts.map((part, place) => {
     const key = keyOf(problem, part);
-    return { key, id: `${sitting}/${key}`, part, spec: statements[index].specs[part.label], element: all(scripts[index], ".part")[place], by: "self" };
+    return { key, id: `${sitting}/${key}`, part, spec: statements[index].specs[part.label], element: all(scripts[index], ".ed-part")[place], by: "self" };
   }));
-  const summary = el("div", { className: "report" });
+  const summary = el("div", { className: "ed-report" });
   const refresh = () => void fill(summary, byTopic(catalog, rows));
   const codeChecks = rows.flatMap((row) => marking(row, address(paper.notebook ?? paper.url), refresh) ?? []);
   const advice = "A part counts under each of its topics. To mark a written answer, open its solution below and tick what you had.";

@@ -5,13 +5,13 @@ import { keyOf, problemsOf, removeHelp, start, statement } from "./site.js";
 /** @param {Problem} problem @param {Paper | undefined} paper @param {string[]} labels @param {boolean} hasSolutions */
 async function printed(problem, paper, labels, hasSolutions) {
   const { pieces } = await statement(problem);
-  const title = el("h2", { className: "problem-title" }, problem.title, " ", el("small", {}, `${paper?.title}, Problem ${problem.number}`));
+  const title = el("h2", { className: "ed-problem-title" }, problem.title, " ", el("small", {}, `${paper?.title}, Problem ${problem.number}`));
   const sheet = el("div", {}, title, ...pieces);
-  const parts = all(sheet, ".part");
+  const parts = all(sheet, ".ed-part");
   const last = parts.findLastIndex((part) => labels.includes(part.dataset.part ?? ""));
   parts.forEach((part, index) => {
     // A setting can stand inside an earlier part, and a later one needs it.
-    if (!labels.includes(part.dataset.part ?? "")) part.replaceWith(...(index < last ? all(part, ".setting") : []));
+    if (!labels.includes(part.dataset.part ?? "")) part.replaceWith(...(index < last ? all(part, ".ed-setting") : []));
   });
   removeHelp(sheet, hasSolutions);
   for (const fold of all(sheet, "details")) fold.setAttribute("open", "");
@@ -35,7 +35,7 @@ start((catalog, root) => {
   const paper = select(papers, catalog.problems.find((problem) => keysOf([problem]).some((key) => chosen.has(key)))?.paper ?? "");
   const solutions = select([["", "Problems only"], ["yes", "With solutions"]], query.get("solutions") ?? "");
   const picker = el("div");
-  const sheet = el("div", { className: "sheet" });
+  const sheet = el("div", { className: "ed-sheet" });
   let latest = 0;
 
   async function show() {
@@ -69,12 +69,12 @@ start((catalog, root) => {
 
   paper.onchange = showPicker;
   solutions.onchange = show;
-  fill(root, el("div", { className: "no-print" },
+  fill(root, el("div", { className: "ed-no-print" },
     unknown.length > 0 && warning(`These parts are not on the site: ${unknown.join(", ")}.`),
-    el("div", { className: "filters" }, field("Choose parts from", paper), field("Show", solutions)),
+    el("div", { className: "ed-filters" }, field("Choose parts from", paper), field("Show", solutions)),
     picker,
     el("p", {},
-      button("Print", () => print(), "primary"),
+      button("Print", () => print(), "ed-primary"),
       button("Add the whole paper", () => (choose(keysOf(problemsOf(catalog, paper.value)), true), showPicker())),
       button("Clear", () => (choose([...chosen], false), showPicker())))), sheet);
   showPicker();

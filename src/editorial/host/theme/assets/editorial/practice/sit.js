@@ -37,7 +37,7 @@ function startForm(paper, problems, show) {
     el("p", {}, `${counted(problems.length, "problem")}, ${counted(points(problems), "point")}.`),
     ...timed.map((problem) => el("p", {}, `${problem.title}: ${problem.minutes} minutes on its own clock${problem.code ? "" : ", without running code"}.`)),
     timed.length < problems.length && field(left > 0 ? "Minutes (the official time is filled in)" : "Minutes (the official time is not known, so choose)", minutes),
-    el("p", {}, el("button", { className: "primary" }, "Start the clock")),
+    el("p", {}, el("button", { className: "ed-primary" }, "Start the clock")),
     earlier.length > 0 && el("ul", {}, ...earlier));
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -55,7 +55,7 @@ function startForm(paper, problems, show) {
 async function questions(problem, sitting, mayRun, notebook) {
   const { script, specs } = await examScript(problem);
   removeHelp(script);
-  for (const part of all(script, ".part")) {
+  for (const part of all(script, ".ed-part")) {
     const label = part.dataset.part ?? "";
     const spec = specs[label];
     const submit = () => {
@@ -64,7 +64,7 @@ async function questions(problem, sitting, mayRun, notebook) {
       box.say("unclear", status === "unclear" && box.read() && message);
     };
     const box = answerBox(part, spec, `${sitting}/${keyOf(problem, { label })}`, submit);
-    if (spec.mode === "code") box.actions.prepend(mayRun ? button("Run", submit, "primary") : "Run is off in this section.");
+    if (spec.mode === "code") box.actions.prepend(mayRun ? button("Run", submit, "ed-primary") : "Run is off in this section.");
     if (spec.mode === "notebook") box.actions.append("Solve this in the paper's notebook. You enter its results at the end.");
     if (spec.mode === "number" || spec.mode === "formula") box.element.onchange = submit;
   }
@@ -103,15 +103,15 @@ start((catalog, root) => {
       show(id);
     };
     if (!section.start) {
-      const next = button("Start the clock", () => advance({ start: Date.now() }), "primary");
+      const next = button("Start the clock", () => advance({ start: Date.now() }), "ed-primary");
       return fill(root, el("h2", {}, name), el("p", {}, `The last section is closed. This one has ${section.minutes} minutes.`), next);
     }
     const own = problems.filter((problem) => section.problems.includes(problem.id));
     const scripts = await Promise.all(own.map((problem) => questions(problem, id, section.code, notebook)));
     const clock = el("b", { role: "timer", ariaLabel: "Time left" });
     const finish = button("Finish", () => confirm("Finish now? You cannot change these answers afterwards.") && advance({ end: Date.now() }));
-    const download = section.code && paper.notebook && el("a", { className: "button", href: notebook, download: "" }, "Notebook");
-    fill(root, el("div", { className: "clock" }, clock, el("span", {}, sitting.sections.length > 1 ? name : paper.title), download, finish), ...scripts);
+    const download = section.code && paper.notebook && el("a", { className: "ed-button", href: notebook, download: "" }, "Notebook");
+    fill(root, el("div", { className: "ed-clock" }, clock, el("span", {}, sitting.sections.length > 1 ? name : paper.title), download, finish), ...scripts);
     const tick = () => (Date.now() < deadline(section) ? fill(clock, clockFace(deadline(section) - Date.now())) : show(id));
     ticking = setInterval(tick, 500);
     tick();

@@ -37,9 +37,9 @@ export const specsIn = (page) => JSON.parse(all(page, "#practice")[0].textConten
 /** A problem's settings and parts, in their order, ready to stand on another page. @param {Problem} problem */
 export async function statement(problem) {
   const page = new DOMParser().parseFromString(await (await load(problem.url)).text(), "text/html");
-  const pieces = all(page, ".setting:not(.part *), .part");
+  const pieces = all(page, ".ed-setting:not(.ed-part *), .ed-part");
   for (const piece of pieces) {
-    for (const spare of all(piece, ".headerlink, .fold-code, .fold-primers")) spare.remove();
+    for (const spare of all(piece, ".headerlink, .ed-fold-code, .ed-fold-primers")) spare.remove();
     for (const named of all(piece, "[id]")) named.removeAttribute("id");
     for (const claim of all(piece, "[data-cell]")) claim.removeAttribute("data-cell");
     for (const name of ["href", "src"]) {
@@ -54,11 +54,11 @@ export async function statement(problem) {
 /** The statement under its heading, as a sitting and its report show it. @param {Problem} problem */
 export async function examScript(problem) {
   const { pieces, specs } = await statement(problem);
-  const heading = el("h2", { className: "problem-title" }, `Problem ${problem.number}: ${problem.title}`);
+  const heading = el("h2", { className: "ed-problem-title" }, `Problem ${problem.number}: ${problem.title}`);
   return { script: el("div", {}, heading, ...pieces), specs };
 }
 
 /** Takes out of each part all but what it asks, and perhaps its solutions. @param {HTMLElement} script */
 export function removeHelp(script, keepsSolutions = false) {
-  for (const help of all(script, `.part > :not(h2, .question, .setting${keepsSolutions ? ", .fold-solution" : ""})`)) help.remove();
+  for (const help of all(script, `.ed-part > :not(h2, .ed-question, .ed-setting${keepsSolutions ? ", .ed-fold-solution" : ""})`)) help.remove();
 }

@@ -8,7 +8,7 @@ const PREFIX = `editorial.${VERSION}/`;
 const unsaved = new Map();
 const alarm = warning("This browser's storage is blocked or full, so new work lasts only until you leave this page. ");
 alarm.append(el("a", { href: address("practice/progress/") }, "My progress"), " can export what was saved, and make room.");
-alarm.classList.add("storage-alarm");
+alarm.classList.add("ed-storage-alarm");
 
 /** @template T @param {() => T} action */
 function attempt(action) {
