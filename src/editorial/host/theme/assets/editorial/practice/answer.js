@@ -29,13 +29,17 @@ function prompt(spec) {
     return `Your formula${names.length ? `, in ${names.join(", ")}` : ""}`;
   }
   if (spec.mode !== "number") return "Your answer or notes";
-  return Array.isArray(spec.answer) ? "Your answer, like (2, 3) or [[1, 2], [3, 4]]" : "Your answer";
+  return Array.isArray(spec.answer)
+    ? "Your answer, like (2, 3) or [[1, 2], [3, 4]]"
+    : "Your answer";
 }
 
 /** @param {Spec} spec @param {(text: string) => void} save @param {() => void} submit @returns {Input} */
 function typed(spec, save, submit) {
   const isShort = spec.mode === "number" || spec.mode === "formula";
-  const box = isShort ? el("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false }) : el("textarea", { rows: 2 });
+  const box = isShort
+    ? el("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false })
+    : el("textarea", { rows: 2 });
   box.oninput = () => save(box.value);
   box.onkeydown = ({ key }) => void (isShort && key === "Enter" && submit());
   return {
@@ -51,19 +55,33 @@ export function answerBox(part, spec, id, submit) {
   const save = (text) => store.set("answers", id, { text });
   /** @type {Input} */
   const input =
-    spec.mode === "choice" ? choices(part, id, save)
-    : spec.mode === "code" ? codeEditor(`Your code for Part ${part.dataset.part}`, save, submit)
-    : typed(spec, save, submit);
-  const restore = () => input.write(store.get("answers", id)?.text ?? (spec.mode === "code" ? spec.starter : ""));
+    spec.mode === "choice"
+      ? choices(part, id, save)
+      : spec.mode === "code"
+        ? codeEditor(`Your code for Part ${part.dataset.part}`, save, submit)
+        : typed(spec, save, submit);
+  const restore = () =>
+    input.write(store.get("answers", id)?.text ?? (spec.mode === "code" ? spec.starter : ""));
   restore();
   store.watch("answers", id, restore);
 
   const actions = el("div", { className: "ed-actions" });
   const verdict = el("div", { className: "ed-verdict", role: "status" });
   const given = spec.mode === "code" && spec.given;
-  const element = el("div", { className: "ed-try ed-no-print" },
-    given && el("details", { className: "ed-fold-code" }, el("summary", {}, "Code that runs before yours"), el("pre", {}, el("code", {}, given))),
-    input.element, actions, verdict);
+  const element = el(
+    "div",
+    { className: "ed-try ed-no-print" },
+    given &&
+      el(
+        "details",
+        { className: "ed-fold-code" },
+        el("summary", {}, "Code that runs before yours"),
+        el("pre", {}, el("code", {}, given)),
+      ),
+    input.element,
+    actions,
+    verdict,
+  );
   all(part, ".ed-question")[0].after(element);
 
   /** @param {string} status @param {import("./dom.js").Child[]} children */
@@ -85,11 +103,13 @@ export function answerBox(part, spec, id, submit) {
   }
 
   if (spec.mode === "code") {
-    actions.append(button("Start again", () => {
-      if (!confirm("Replace your code with the starter?")) return;
-      save(spec.starter);
-      restore();
-    }));
+    actions.append(
+      button("Start again", () => {
+        if (!confirm("Replace your code with the starter?")) return;
+        save(spec.starter);
+        restore();
+      }),
+    );
   }
   return { ...input, element, actions, say, run };
 }
@@ -98,11 +118,25 @@ export function answerBox(part, spec, id, submit) {
 function described({ status, message, printed }, isChecked, notebook) {
   if (status === "stopped") return ["unclear", message];
   if (status === "unavailable") {
-    return ["unclear", `Python could not be loaded (${message}). You can solve this part in `, el("a", { href: notebook, download: "" }, "the practice notebook"), "."];
+    return [
+      "unclear",
+      `Python could not be loaded (${message}). You can solve this part in `,
+      el("a", { href: notebook, download: "" }, "the practice notebook"),
+      ".",
+    ];
   }
-  const texts = [message, printed && `Your code printed:\n${printed}`].map((text) => text && el("pre", {}, text));
-  if (!isChecked) return ["waiting", status === "passed" ? "It ran. It is checked when you finish." : "It stopped with an error.", ...texts];
-  return status === "passed" ? ["right", "Right: it passes every test.", ...texts] : ["wrong", "Not yet.", ...texts];
+  const texts = [message, printed && `Your code printed:\n${printed}`].map(
+    (text) => text && el("pre", {}, text),
+  );
+  if (!isChecked)
+    return [
+      "waiting",
+      status === "passed" ? "It ran. It is checked when you finish." : "It stopped with an error.",
+      ...texts,
+    ];
+  return status === "passed"
+    ? ["right", "Right: it passes every test.", ...texts]
+    : ["wrong", "Not yet.", ...texts];
 }
 
 /**
@@ -115,7 +149,12 @@ export function checklist(part, id, onMark) {
   const total = el("p", { role: "status", className: "ed-no-print" });
   const boxes = all(list, ".ed-item").map((item, index) => {
     const checked = store.get("scores", id)?.ticks.includes(index);
-    const box = el("input", { type: "checkbox", value: item.dataset.item, checked, onchange: mark });
+    const box = el("input", {
+      type: "checkbox",
+      value: item.dataset.item,
+      checked,
+      onchange: mark,
+    });
     item.replaceWith(el("label", { className: "ed-item" }, box, ...item.children));
     return box;
   });

@@ -17,17 +17,22 @@ export function fill(parent, ...children) {
 }
 
 /** @param {ParentNode} parent @param {string} selector */
-export const all = (parent, selector) => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+export const all = (parent, selector) =>
+  /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
 
 /** @param {string} text @param {() => unknown} onclick */
-export const button = (text, onclick, className = "") => el("button", { type: "button", onclick, className }, text);
+export const button = (text, onclick, className = "") =>
+  el("button", { type: "button", onclick, className }, text);
 
 /** @param {string} text @param {HTMLElement} control */
-export const field = (text, control) => el("label", { className: "ed-field" }, el("span", {}, text), control);
+export const field = (text, control) =>
+  el("label", { className: "ed-field" }, el("span", {}, text), control);
 
 /** @param {string[][]} options pairs of a value and its text @param {string} value */
 export function select(options, value) {
-  const choices = options.map(([own, text]) => el("option", { value: own, selected: own === value }, text));
+  const choices = options.map(([own, text]) =>
+    el("option", { value: own, selected: own === value }, text),
+  );
   return el("select", {}, ...choices);
 }
 
@@ -35,11 +40,16 @@ export function select(options, value) {
 export function table(head, rows) {
   const lines = rows.map((row) => el("tr", {}, ...row.map((cell) => el("td", {}, cell))));
   const top = el("tr", {}, ...head.map((text) => el("th", {}, text)));
-  return el("div", { className: "ed-scrolls" }, el("table", { className: "ed-plain" }, top, ...lines));
+  return el(
+    "div",
+    { className: "ed-scrolls" },
+    el("table", { className: "ed-plain" }, top, ...lines),
+  );
 }
 
 /** @param {Child[]} children */
-export const warning = (...children) => el("p", { className: "ed-box ed-box-warning", role: "alert" }, ...children);
+export const warning = (...children) =>
+  el("p", { className: "ed-box ed-box-warning", role: "alert" }, ...children);
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${+count.toFixed(2)} ${noun}${count === 1 ? "" : "s"}`;

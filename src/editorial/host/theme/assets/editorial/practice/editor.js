@@ -8,13 +8,21 @@ let loaded;
 /** @param {string} folder */
 async function loadAce(folder) {
   for (const name of ["ace.js", "mode-python.js"]) {
-    await new Promise((onload, onerror) => document.head.append(el("script", { src: folder + name, onload, onerror })));
+    await new Promise((onload, onerror) =>
+      document.head.append(el("script", { src: folder + name, onload, onerror })),
+    );
   }
 }
 
 /** @param {string} label @param {(text: string) => void} onInput @param {() => void} onRun */
 export function codeEditor(label, onInput, onRun) {
-  const box = el("textarea", { ariaLabel: label, rows: 9, spellcheck: false, autocapitalize: "off", wrap: "off" });
+  const box = el("textarea", {
+    ariaLabel: label,
+    rows: 9,
+    spellcheck: false,
+    autocapitalize: "off",
+    wrap: "off",
+  });
   const element = el("div", { className: "ed-editor" }, box);
   /** @type {any} */
   let editor;
@@ -30,12 +38,23 @@ export function codeEditor(label, onInput, onRun) {
     const host = el("div");
     box.replaceWith(host);
     editor = ace.edit(host, {
-      value: box.value, mode: "ace/mode/python", minLines: 9, maxLines: 40, showPrintMargin: false,
-      enableKeyboardAccessibility: true, textInputAriaLabel: label,
+      value: box.value,
+      mode: "ace/mode/python",
+      minLines: 9,
+      maxLines: 40,
+      showPrintMargin: false,
+      enableKeyboardAccessibility: true,
+      textInputAriaLabel: label,
     });
-    const [start, end] = [box.selectionStart, box.selectionEnd].map((index) => editor.session.doc.indexToPosition(index));
+    const [start, end] = [box.selectionStart, box.selectionEnd].map((index) =>
+      editor.session.doc.indexToPosition(index),
+    );
     editor.selection.setRange({ start, end });
-    editor.commands.addCommand({ name: "run", bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter" }, exec: onRun });
+    editor.commands.addCommand({
+      name: "run",
+      bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter" },
+      exec: onRun,
+    });
     editor.on("change", () => isBeingSet || onInput(editor.getValue()));
     if (hadFocus) editor.focus();
   }

@@ -5,31 +5,78 @@ export class Unclear extends Error {}
 
 /** @type {Record<string, (x: number) => number>} */
 const FUNCTIONS = {
-  exp: Math.exp, log: Math.log, ln: Math.log, log2: Math.log2, log10: Math.log10, sqrt: Math.sqrt, abs: Math.abs,
-  sin: Math.sin, cos: Math.cos, tan: Math.tan, sinh: Math.sinh, cosh: Math.cosh, tanh: Math.tanh,
-  sec: (x) => 1 / Math.cos(x), sech: (x) => 1 / Math.cosh(x),
+  exp: Math.exp,
+  log: Math.log,
+  ln: Math.log,
+  log2: Math.log2,
+  log10: Math.log10,
+  sqrt: Math.sqrt,
+  abs: Math.abs,
+  sin: Math.sin,
+  cos: Math.cos,
+  tan: Math.tan,
+  sinh: Math.sinh,
+  cosh: Math.cosh,
+  tanh: Math.tanh,
+  sec: (x) => 1 / Math.cos(x),
+  sech: (x) => 1 / Math.cosh(x),
 };
 /** @type {[RegExp, string][]} */
 const SPELLINGS = [
   [/\$|\\left|\\right|\\[,;! ]|\b(?:np|numpy|math|torch)\./g, ""],
   [/_\{(\w+)\}/g, "_$1"],
   [/\\cdot|\\times|[×·⋅]/g, "*"],
-  [/\*\*/g, "^"], [/[−–]/g, "-"], [/÷/g, "/"], [/²/g, "^2"], [/³/g, "^3"], [/√/g, " sqrt "],
-  [/\\?lambda|λ/g, "lam"], [/\\[dt]frac/g, " frac"], [/\\/g, " "], [/[{[]/g, "("], [/[}\]]/g, ")"],
+  [/\*\*/g, "^"],
+  [/[−–]/g, "-"],
+  [/÷/g, "/"],
+  [/²/g, "^2"],
+  [/³/g, "^3"],
+  [/√/g, " sqrt "],
+  [/\\?lambda|λ/g, "lam"],
+  [/\\[dt]frac/g, " frac"],
+  [/\\/g, " "],
+  [/[{[]/g, "("],
+  [/[}\]]/g, ")"],
 ];
 /** @type {Record<string, string>} */
-const GREEK = { α: "alpha", β: "beta", γ: "gamma", δ: "delta", ε: "epsilon", η: "eta", θ: "theta", μ: "mu", π: "pi", ρ: "rho", σ: "sigma", τ: "tau", ω: "omega" };
+const GREEK = {
+  α: "alpha",
+  β: "beta",
+  γ: "gamma",
+  δ: "delta",
+  ε: "epsilon",
+  η: "eta",
+  θ: "theta",
+  μ: "mu",
+  π: "pi",
+  ρ: "rho",
+  σ: "sigma",
+  τ: "tau",
+  ω: "omega",
+};
 
 /** Names may touch, as in `2xy`, so the longest known one is taken each time. @param {string} text @param {string[]} variables */
 function tokens(text, variables) {
-  let rest = SPELLINGS.reduce((typed, [from, to]) => typed.replace(from, to), text).replace(/[α-ω]/g, (letter) => GREEK[letter] ?? letter);
+  let rest = SPELLINGS.reduce((typed, [from, to]) => typed.replace(from, to), text).replace(
+    /[α-ω]/g,
+    (letter) => GREEK[letter] ?? letter,
+  );
   const names = [...variables, ...Object.keys(FUNCTIONS), "frac", "pi", "e"];
-  const spellings = names.flatMap((name) => [[name, name], [name.replaceAll("_", ""), name]]).sort(([a], [b]) => b.length - a.length);
+  const spellings = names
+    .flatMap((name) => [
+      [name, name],
+      [name.replaceAll("_", ""), name],
+    ])
+    .sort(([a], [b]) => b.length - a.length);
   const found = [];
   while ((rest = rest.trimStart())) {
     const [plain] = rest.match(/^(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+*/^()|%])/i) ?? [];
-    const fitting = spellings.filter(([typed]) => rest.toLowerCase().startsWith(typed.toLowerCase()));
-    const inItsCase = fitting.find(([typed]) => typed.length === fitting[0][0].length && rest.startsWith(typed));
+    const fitting = spellings.filter(([typed]) =>
+      rest.toLowerCase().startsWith(typed.toLowerCase()),
+    );
+    const inItsCase = fitting.find(
+      ([typed]) => typed.length === fitting[0][0].length && rest.startsWith(typed),
+    );
     const [typed, token] = plain ? [plain, plain] : (inItsCase ?? fitting[0] ?? []);
     if (!typed) {
       const allowed = variables.length ? ` Write it with ${variables.join(", ")}.` : "";
@@ -64,8 +111,12 @@ export function evaluate(text, variables = new Map()) {
       if (take("*")) value *= signed();
       else if (take("/")) {
         value /= signed();
-        if (isTouching()) throw new Unclear("How much is under the division line? Add brackets or a *, as in 1/(2*x) or (1/2)*x.");
-      } else if (isNumberNext()) throw new Unclear("Is a sign such as * or ^ missing before a number?");
+        if (isTouching())
+          throw new Unclear(
+            "How much is under the division line? Add brackets or a *, as in 1/(2*x) or (1/2)*x.",
+          );
+      } else if (isNumberNext())
+        throw new Unclear("Is a sign such as * or ^ missing before a number?");
       else if (isTouching()) value *= power();
       else return value;
     }
@@ -89,7 +140,10 @@ export function evaluate(text, variables = new Map()) {
     if (values.has(token)) return Number(values.get(token));
     if (token === "frac") return atom() / atom();
     if (Object.hasOwn(FUNCTIONS, token)) return call(token);
-    if (token !== "(" && token !== "|") throw new Unclear(token ? `Is something missing before "${token}"?` : "Is something missing at the end?");
+    if (token !== "(" && token !== "|")
+      throw new Unclear(
+        token ? `Is something missing before "${token}"?` : "Is something missing at the end?",
+      );
     const outer = inBars;
     inBars = token === "|";
     const value = sum();
@@ -103,7 +157,8 @@ export function evaluate(text, variables = new Map()) {
     const exponent = take("^") ? atom() : 1;
     const isBare = waiting[0] !== "(";
     const value = FUNCTIONS[name](atom()) ** exponent;
-    if (isBare && (isTouching() || waiting[0] === "^")) throw new Unclear(`What does ${name} apply to? Put that in brackets.`);
+    if (isBare && (isTouching() || waiting[0] === "^"))
+      throw new Unclear(`What does ${name} apply to? Put that in brackets.`);
     return value;
   }
 

@@ -9,17 +9,26 @@ const CONTESTS = { learn: "Primers", usaaio: "USAAIO", ioai: "IOAI", national: "
 
 start((catalog, root) => {
   const papers = new Map(catalog.papers.map((paper) => [paper.id, paper]));
-  const problems = visibleProblems(catalog).map((problem) => ({ ...problem, from: /** @type {Paper} */ (papers.get(problem.paper)) }));
+  const problems = visibleProblems(catalog).map((problem) => ({
+    ...problem,
+    from: /** @type {Paper} */ (papers.get(problem.paper)),
+  }));
   const query = new URLSearchParams(location.search);
   /** @param {unknown[]} values */
-  const distinct = (values) => [...new Set(values.filter(Boolean).map(String))].sort().map((value) => [value, CONTESTS[value] ?? value]);
+  const distinct = (values) =>
+    [...new Set(values.filter(Boolean).map(String))]
+      .sort()
+      .map((value) => [value, CONTESTS[value] ?? value]);
   /** @param {string} name @param {string[][]} options */
   const filter = (name, options) => select([["", "Any"], ...options], query.get(name) ?? "");
   const filters = {
     contest: filter("contest", distinct(problems.map(({ from }) => from.contest))),
     year: filter("year", distinct(problems.map(({ from }) => from.year))),
     round: filter("round", distinct(problems.map(({ from }) => from.round))),
-    topic: filter("topic", catalog.topics.map(({ name, title }) => [name, title])),
+    topic: filter(
+      "topic",
+      catalog.topics.map(({ name, title }) => [name, title]),
+    ),
     difficulty: filter("difficulty", distinct(problems.map(({ difficulty }) => difficulty))),
     progress: filter("progress", [["unsolved", "Unsolved"]]),
   };
@@ -27,23 +36,50 @@ start((catalog, root) => {
   const list = el("div", { className: "ed-found" });
 
   function show(most = PAGE) {
-    const wanted = Object.fromEntries(Object.entries(filters).map(([name, control]) => [name, control.value]));
+    const wanted = Object.fromEntries(
+      Object.entries(filters).map(([name, control]) => [name, control.value]),
+    );
     keepInAddress(wanted);
     const found = problems.flatMap((problem) => {
       const facts = { ...problem.from, difficulty: problem.difficulty };
-      if (Object.entries(facts).some(([name, value]) => wanted[name] && wanted[name] !== `${value}`)) return [];
-      const parts = problem.parts.filter((part) =>
-        (!wanted.topic || part.topics.includes(wanted.topic)) && !(wanted.progress && isSolved(statusOf(keyOf(problem, part)))));
+      if (
+        Object.entries(facts).some(([name, value]) => wanted[name] && wanted[name] !== `${value}`)
+      )
+        return [];
+      const parts = problem.parts.filter(
+        (part) =>
+          (!wanted.topic || part.topics.includes(wanted.topic)) &&
+          !(wanted.progress && isSolved(statusOf(keyOf(problem, part)))),
+      );
       return parts.length ? [{ ...problem, parts }] : [];
     });
-    const chosen = found.map((problem) => ["parts", `${problem.id}:${problem.parts.map((part) => part.label)}`]);
-    const sheet = found.length > 0 && found.length <= 30 && el("a", { href: address(`practice/sheet/?${new URLSearchParams(chosen)}`) }, "Make a sheet of these");
+    const chosen = found.map((problem) => [
+      "parts",
+      `${problem.id}:${problem.parts.map((part) => part.label)}`,
+    ]);
+    const sheet =
+      found.length > 0 &&
+      found.length <= 30 &&
+      el(
+        "a",
+        { href: address(`practice/sheet/?${new URLSearchParams(chosen)}`) },
+        "Make a sheet of these",
+      );
     fill(count, `${counted(found.length, "problem")}. `, sheet);
-    fill(list, ...found.slice(0, most).map(card), found.length > most && button("Show more", () => show(most + PAGE)));
+    fill(
+      list,
+      ...found.slice(0, most).map(card),
+      found.length > most && button("Show more", () => show(most + PAGE)),
+    );
   }
 
   const form = el("form", { className: "ed-filters", onchange: () => show() });
-  fill(form, ...Object.entries(filters).map(([name, control]) => field(name[0].toUpperCase() + name.slice(1), control)));
+  fill(
+    form,
+    ...Object.entries(filters).map(([name, control]) =>
+      field(name[0].toUpperCase() + name.slice(1), control),
+    ),
+  );
   fill(root, form, count, list);
   show();
 });
@@ -53,10 +89,28 @@ function card(problem) {
   const chips = problem.parts.map((part) => {
     const status = statusOf(keyOf(problem, part));
     const sign = { none: "", alone: " ✓", hints: " ✓ hints", missed: " ✗" }[status];
-    return el("a", { className: `ed-button ed-chip ed-${status}`, href: `${address(problem.url)}#${part.anchor}`, title: part.title }, part.label + sign);
+    return el(
+      "a",
+      {
+        className: `ed-button ed-chip ed-${status}`,
+        href: `${address(problem.url)}#${part.anchor}`,
+        title: part.title,
+      },
+      part.label + sign,
+    );
   });
-  const facts = problem.from.title + (problem.difficulty ? ` · difficulty ${problem.difficulty} of 5` : "");
-  return el("div", { className: "ed-card" },
-    el("p", { className: "ed-card-title" }, el("a", { href: address(problem.url) }, problem.title), " ", el("small", {}, facts)),
-    el("p", {}, ...chips));
+  const facts =
+    problem.from.title + (problem.difficulty ? ` · difficulty ${problem.difficulty} of 5` : "");
+  return el(
+    "div",
+    { className: "ed-card" },
+    el(
+      "p",
+      { className: "ed-card-title" },
+      el("a", { href: address(problem.url) }, problem.title),
+      " ",
+      el("small", {}, facts),
+    ),
+    el("p", {}, ...chips),
+  );
 }

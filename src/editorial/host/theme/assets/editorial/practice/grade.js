@@ -7,10 +7,16 @@ const LONGEST = 1000;
 /** @param {Value} found @param {Value} wanted @param {number} absolute @param {number} relative @returns {boolean} */
 function agrees(found, wanted, absolute, relative) {
   if (Array.isArray(wanted)) {
-    return Array.isArray(found) && found.length === wanted.length && wanted.every((entry, i) => agrees(found[i], entry, absolute, relative));
+    return (
+      Array.isArray(found) &&
+      found.length === wanted.length &&
+      wanted.every((entry, i) => agrees(found[i], entry, absolute, relative))
+    );
   }
   if (typeof wanted === "string") return String(found).toLowerCase() === wanted.toLowerCase();
-  return typeof found === "number" && Math.abs(found - wanted) <= absolute + relative * Math.abs(wanted);
+  return (
+    typeof found === "number" && Math.abs(found - wanted) <= absolute + relative * Math.abs(wanted)
+  );
 }
 
 /** @param {Spec} spec @param {string} text */
@@ -33,13 +39,23 @@ function isRight(spec, text) {
 export function grade(spec, typed) {
   const text = typed.slice(typed.lastIndexOf("=") + 1).trim();
   try {
-    if (!text) throw new Unclear(spec.mode === "choice" ? "Which option do you choose?" : "What is your answer?");
-    if (text.length > LONGEST) throw new Unclear(`Can you write it in under ${LONGEST} characters?`);
+    if (!text)
+      throw new Unclear(
+        spec.mode === "choice" ? "Which option do you choose?" : "What is your answer?",
+      );
+    if (text.length > LONGEST)
+      throw new Unclear(`Can you write it in under ${LONGEST} characters?`);
     if (isRight(spec, text)) return { status: "right", message: "Right." };
   } catch (error) {
     if (error instanceof Unclear) return { status: "unclear", message: error.message };
     throw error;
   }
-  const isClose = spec.mode === "number" && /\d[.,]\d/.test(text) && isRight({ ...spec, relative: spec.relative + 0.01 }, text);
-  return { status: "wrong", message: isClose ? "Close, but not as precise as the question asks." : "Not yet." };
+  const isClose =
+    spec.mode === "number" &&
+    /\d[.,]\d/.test(text) &&
+    isRight({ ...spec, relative: spec.relative + 0.01 }, text);
+  return {
+    status: "wrong",
+    message: isClose ? "Close, but not as precise as the question asks." : "Not yet.",
+  };
 }

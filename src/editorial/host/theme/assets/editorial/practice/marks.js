@@ -3,7 +3,12 @@ import * as store from "./store.js";
 
 /** Help older than this no longer counts, and a missed part is due again. */
 const ATTEMPT = 20 * 60 * 60 * 1000;
-export const STATUSES = { none: "Not tried", alone: "Solved alone", hints: "Solved with hints", missed: "Missed" };
+export const STATUSES = {
+  none: "Not tried",
+  alone: "Solved alone",
+  hints: "Solved with hints",
+  missed: "Missed",
+};
 
 /** @param {{at: number}} entry */
 const isRecent = (entry) => Date.now() - entry.at < ATTEMPT;
@@ -38,6 +43,10 @@ export function noteAnswer(key, isRight) {
 
 /** A mock stays hidden until the reader has sat it or opened it. @param {Catalog} catalog */
 export function visibleProblems(catalog) {
-  const hidden = new Set(catalog.papers.filter((paper) => paper.mock && !store.get("opened", paper.id)).map((paper) => paper.id));
+  const hidden = new Set(
+    catalog.papers
+      .filter((paper) => paper.mock && !store.get("opened", paper.id))
+      .map((paper) => paper.id),
+  );
   return catalog.problems.filter((problem) => !hidden.has(problem.paper));
 }

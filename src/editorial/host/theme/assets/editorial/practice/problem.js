@@ -33,38 +33,68 @@ function mount(part, spec, key) {
     }
     const verdict = grade(spec, box.read());
     const isWrongChoice = spec.mode === "choice" && verdict.status === "wrong";
-    const reason = isWrongChoice && all(part, `.ed-box-wrong [data-item="${box.read()}"] > div`)[0]?.cloneNode(true);
-    const proof = verdict.status === "right" && spec.graded === "reasoning" && " Now compare your reasoning with the solution.";
+    const reason =
+      isWrongChoice &&
+      all(part, `.ed-box-wrong [data-item="${box.read()}"] > div`)[0]?.cloneNode(true);
+    const proof =
+      verdict.status === "right" &&
+      spec.graded === "reasoning" &&
+      " Now compare your reasoning with the solution.";
     box.say(verdict.status, verdict.message, reason, proof);
     if (verdict.status !== "unclear") note(verdict.status === "right");
     // Trying the options one by one is no better than looking.
     if (isWrongChoice) noteHelp(key, "solution");
   }
 
-  if (spec.mode === "notebook") box.actions.append(el("a", { className: "ed-button", href: notebook, download: "" }, "Check it in the notebook"));
-  else if (spec.mode !== "self") box.actions.prepend(button(spec.mode === "code" ? "Run" : "Check", check, "ed-primary"));
+  if (spec.mode === "notebook")
+    box.actions.append(
+      el("a", { className: "ed-button", href: notebook, download: "" }, "Check it in the notebook"),
+    );
+  else if (spec.mode !== "self")
+    box.actions.prepend(button(spec.mode === "code" ? "Run" : "Check", check, "ed-primary"));
   box.actions.append(field("Progress", status));
   if (isDue(key) && spec.mode !== "code" && spec.mode !== "self") box.write("");
 
   // The checklist stands in the solution, so opening that cannot count against the reader.
-  const isSelfMarked = checklist(part, key, (points) => {
-    const isFull = points >= spec.points - 1e-9;
-    store.set("marks", key, { status: !isFull ? "missed" : store.get("help", key) ? "hints" : "alone" });
-    showStatus();
-  }) && (spec.mode === "self" || spec.mode === "notebook");
-  for (const fold of all(part, `:scope > .ed-fold-hint${isSelfMarked ? "" : ", :scope > .ed-fold-solution"}`)) {
-    fold.addEventListener("toggle", () => fold.hasAttribute("open") && noteHelp(key, fold.matches(".ed-fold-hint") ? "hint" : "solution"));
+  const isSelfMarked =
+    checklist(part, key, (points) => {
+      const isFull = points >= spec.points - 1e-9;
+      store.set("marks", key, {
+        status: !isFull ? "missed" : store.get("help", key) ? "hints" : "alone",
+      });
+      showStatus();
+    }) &&
+    (spec.mode === "self" || spec.mode === "notebook");
+  for (const fold of all(
+    part,
+    `:scope > .ed-fold-hint${isSelfMarked ? "" : ", :scope > .ed-fold-solution"}`,
+  )) {
+    fold.addEventListener(
+      "toggle",
+      () =>
+        fold.hasAttribute("open") &&
+        noteHelp(key, fold.matches(".ed-fold-hint") ? "hint" : "solution"),
+    );
   }
 }
 
 if (liveSitting(paper)) {
   document.body.classList.add("ed-held-back");
-  const link = el("a", { href: address(`practice/sit/?paper=${encodeURIComponent(paper)}`) }, "Go back to it");
-  all(document, "h1")[0].after(warning("You are sitting this paper, so its hints and solutions are held back. ", link, "."));
+  const link = el(
+    "a",
+    { href: address(`practice/sit/?paper=${encodeURIComponent(paper)}`) },
+    "Go back to it",
+  );
+  all(document, "h1")[0].after(
+    warning("You are sitting this paper, so its hints and solutions are held back. ", link, "."),
+  );
 } else {
   for (const gate of all(document, ".ed-mock-gate")) {
     gate.toggleAttribute("open", Boolean(store.get("opened", paper)));
-    gate.addEventListener("toggle", () => gate.hasAttribute("open") && store.set("opened", paper, {}));
+    gate.addEventListener(
+      "toggle",
+      () => gate.hasAttribute("open") && store.set("opened", paper, {}),
+    );
   }
   for (const part of all(document, ".ed-part")) {
     const label = part.dataset.part ?? "";

@@ -9,7 +9,9 @@ let printed = "";
 async function boot(runtime, judge) {
   const { loadPyodide } = await import(`${runtime.python}pyodide.mjs`);
   const python = await loadPyodide({ indexURL: runtime.python });
-  await python.loadPackage(runtime.hosted ? runtime.python + runtime.numpy : "micropip", { messageCallback() {} });
+  await python.loadPackage(runtime.hosted ? runtime.python + runtime.numpy : "micropip", {
+    messageCallback() {},
+  });
   if (!runtime.hosted) await python.pyimport("micropip").install(runtime.numpy);
   const decoder = new TextDecoder();
   /** @param {Uint8Array} bytes */

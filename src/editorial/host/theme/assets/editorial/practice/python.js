@@ -13,7 +13,11 @@ export function runtime() {
     .then((response) => response.json())
     .then((found) => {
       const base = address("assets/editorial/");
-      return { ...found, python: new URL(found.python, base).href, editor: new URL(found.editor, base).href };
+      return {
+        ...found,
+        python: new URL(found.python, base).href,
+        editor: new URL(found.editor, base).href,
+      };
     })
     .catch((error) => {
       manifest = undefined;
@@ -30,7 +34,11 @@ export const stop = () => interrupt();
  */
 export function run(spec, code, isChecked, tell) {
   stop();
-  const job = [code, spec.setup, ...(isChecked ? [spec.checker, spec.bans] : ["def nothing(): pass", []])];
+  const job = [
+    code,
+    spec.setup,
+    ...(isChecked ? [spec.checker, spec.bans] : ["def nothing(): pass", []]),
+  ];
   return new Promise((resolve) => {
     let timer = 0;
     let isOver = false;
@@ -51,15 +59,28 @@ export function run(spec, code, isChecked, tell) {
     interrupt = () => fail("stopped", "Stopped.");
 
     async function send() {
-      const [found, judge] = await Promise.all([runtime(), load("assets/editorial/judge.py").then((file) => file.text())]);
+      const [found, judge] = await Promise.all([
+        runtime(),
+        load("assets/editorial/judge.py").then((file) => file.text()),
+      ]);
       if (isOver) return;
-      if (!worker) tell(found.hosted ? "Loading Python (12 MB, once)…" : "This preview has no copy of Python, so it is loading one from its official CDN…");
+      if (!worker)
+        tell(
+          found.hosted
+            ? "Loading Python (12 MB, once)…"
+            : "This preview has no copy of Python, so it is loading one from its official CDN…",
+        );
       worker ??= new Worker(new URL("python-worker.js", import.meta.url), { type: "module" });
       worker.onerror = () => fail("unavailable", "the worker did not start");
       worker.onmessage = ({ data }) => {
         if (data.status !== "running") return finish(data);
         tell("Running…");
-        timer = setTimeout(fail, SECONDS * 1000, "slow", `Your code was still running after ${SECONDS} seconds. Is there an endless loop?`);
+        timer = setTimeout(
+          fail,
+          SECONDS * 1000,
+          "slow",
+          `Your code was still running after ${SECONDS} seconds. Is there an endless loop?`,
+        );
       };
       worker.postMessage({ runtime: found, judge, job });
     }

@@ -20,15 +20,26 @@ function tally(rows, by) {
   const scores = own.map((row) => store.get("scores", row.id));
   const waiting = scores.filter((score) => !score).length;
   const won = +sum(scores.map((score) => score?.points ?? 0)).toFixed(2);
-  return own.length ? `${won} of ${sum(own.map((row) => row.part.points))}${waiting ? ` (${waiting} to mark)` : ""}` : "–";
+  return own.length
+    ? `${won} of ${sum(own.map((row) => row.part.points))}${waiting ? ` (${waiting} to mark)` : ""}`
+    : "–";
 }
 
 /** @param {Catalog} catalog @param {Row[]} rows */
 function byTopic(catalog, rows) {
   /** @param {Node | string} name @param {Row[]} own */
-  const line = (name, own) => (own.length ? [[name, tally(own, "machine"), tally(own, "self")]] : []);
-  const topics = catalog.topics.flatMap(({ name, title }) => line(title, rows.filter((row) => row.part.topics.includes(name))));
-  return table(["Topic", "Machine-checked", "Self-marked"], [...line(el("b", {}, "Whole paper"), rows), ...topics]);
+  const line = (name, own) =>
+    own.length ? [[name, tally(own, "machine"), tally(own, "self")]] : [];
+  const topics = catalog.topics.flatMap(({ name, title }) =>
+    line(
+      title,
+      rows.filter((row) => row.part.topics.includes(name)),
+    ),
+  );
+  return table(
+    ["Topic", "Machine-checked", "Self-marked"],
+    [...line(el("b", {}, "Whole paper"), rows), ...topics],
+  );
 }
 
 /** @param {Row[]} rows @param {() => void} refresh */
@@ -45,12 +56,28 @@ function notebookForm(rows, refresh) {
     const known = rows.filter((row) => results.has(row.key));
     const passed = known.filter((row) => typeof results.get(row.key) === "boolean");
     // A part that passed here keeps its points.
-    for (const row of passed) if (results.get(row.key) || !store.get("scores", row.id)) award(row, results.get(row.key) ? row.part.points : 0, "machine");
-    const scored = known.length > passed.length ? " An open task's score has no official scale of points, so mark those yourself." : "";
-    fill(note, known.length ? `Results entered: ${passed.length}.${scored}` : "None of these results is from this paper.");
+    for (const row of passed)
+      if (results.get(row.key) || !store.get("scores", row.id))
+        award(row, results.get(row.key) ? row.part.points : 0, "machine");
+    const scored =
+      known.length > passed.length
+        ? " An open task's score has no official scale of points, so mark those yourself."
+        : "";
+    fill(
+      note,
+      known.length
+        ? `Results entered: ${passed.length}.${scored}`
+        : "None of these results is from this paper.",
+    );
     refresh();
   }
-  return el("div", { className: "ed-try" }, field("Paste the output of the notebook's last cell", pasted), button("Enter the results", enter), note);
+  return el(
+    "div",
+    { className: "ed-try" },
+    field("Paste the output of the notebook's last cell", pasted),
+    button("Enter the results", enter),
+    note,
+  );
 }
 
 /** Shows the answer as it was left, and marks it if a machine can. @param {Row} row @param {string} notebook @param {() => void} refresh */
@@ -63,24 +90,46 @@ function marking(row, notebook, refresh) {
     noteAnswer(row.key, points >= part.points);
     refresh();
   });
-  row.by = spec.mode === "self" || spec.graded === "score" || (hasChecklist && spec.graded === "reasoning") ? "self" : "machine";
+  row.by =
+    spec.mode === "self" || spec.graded === "score" || (hasChecklist && spec.graded === "reasoning")
+      ? "self"
+      : "machine";
   const marked = store.get("scores", id);
   if (!hasChecklist && (row.by === "self" || spec.mode === "notebook")) {
-    const points = el("input", { type: "number", min: "0", max: `${part.points}`, step: "any", required: true, value: `${marked?.points ?? ""}` });
-    points.onchange = () => points.reportValidity() && (award(row, points.valueAsNumber, "self"), refresh());
+    const points = el("input", {
+      type: "number",
+      min: "0",
+      max: `${part.points}`,
+      step: "any",
+      required: true,
+      value: `${marked?.points ?? ""}`,
+    });
+    points.onchange = () =>
+      points.reportValidity() && (award(row, points.valueAsNumber, "self"), refresh());
     box.actions.append(field(`Your own mark, out of ${part.points}`, points));
   }
   /** @param {boolean} isRight */
-  const settle = (isRight) => row.by === "machine" && !store.get("scores", id) && award(row, isRight ? part.points : 0, "machine");
+  const settle = (isRight) =>
+    row.by === "machine" &&
+    !store.get("scores", id) &&
+    award(row, isRight ? part.points : 0, "machine");
   if (spec.mode === "self" || spec.mode === "notebook") return;
   if (spec.mode !== "code") {
     const isRight = grade(spec, box.read()).status === "right";
-    box.say(isRight ? "right" : "wrong", isRight ? "Right." : box.read() ? "Wrong." : "Not answered.");
+    box.say(
+      isRight ? "right" : "wrong",
+      isRight ? "Right." : box.read() ? "Wrong." : "Not answered.",
+    );
     return void settle(isRight);
   }
-  if (marked) return box.say(marked.points ? "right" : "wrong", marked.points ? "Right." : "It did not pass.");
+  if (marked)
+    return box.say(
+      marked.points ? "right" : "wrong",
+      marked.points ? "Right." : "It did not pass.",
+    );
   return async () => {
-    const { status } = box.read() === spec.starter ? { status: "wrong" } : await box.run(spec, true, notebook);
+    const { status } =
+      box.read() === spec.starter ? { status: "wrong" } : await box.run(spec, true, notebook);
     if (status !== "unavailable" && status !== "stopped") settle(status === "passed");
   };
 }
@@ -92,15 +141,34 @@ export async function showReport(root, catalog, paper, sitting) {
   const statements = await Promise.all(problems.map(examScript));
   const scripts = statements.map(({ script }) => script);
   /** @type {Row[]} */
-  const rows = problems.flatMap((problem, index) => problem.parts.map((part, place) => {
-    const key = keyOf(problem, part);
-    return { key, id: `${sitting}/${key}`, part, spec: statements[index].specs[part.label], element: all(scripts[index], ".ed-part")[place], by: "self" };
-  }));
+  const rows = problems.flatMap((problem, index) =>
+    problem.parts.map((part, place) => {
+      const key = keyOf(problem, part);
+      return {
+        key,
+        id: `${sitting}/${key}`,
+        part,
+        spec: statements[index].specs[part.label],
+        element: all(scripts[index], ".ed-part")[place],
+        by: "self",
+      };
+    }),
+  );
   const summary = el("div", { className: "ed-report" });
   const refresh = () => void fill(summary, byTopic(catalog, rows));
-  const codeChecks = rows.flatMap((row) => marking(row, address(paper.notebook ?? paper.url), refresh) ?? []);
-  const advice = "A part counts under each of its topics. To mark a written answer, open its solution below and tick what you had.";
-  fill(root, el("h2", {}, `Your report: ${paper.title}`), summary, el("p", {}, advice), paper.notebook && notebookForm(rows, refresh), ...scripts);
+  const codeChecks = rows.flatMap(
+    (row) => marking(row, address(paper.notebook ?? paper.url), refresh) ?? [],
+  );
+  const advice =
+    "A part counts under each of its topics. To mark a written answer, open its solution below and tick what you had.";
+  fill(
+    root,
+    el("h2", {}, `Your report: ${paper.title}`),
+    summary,
+    el("p", {}, advice),
+    paper.notebook && notebookForm(rows, refresh),
+    ...scripts,
+  );
   refresh();
   for (const check of codeChecks) await check().then(refresh);
 }

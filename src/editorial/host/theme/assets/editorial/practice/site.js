@@ -15,7 +15,8 @@ export async function load(path) {
 export const keyOf = (problem, part) => `${problem.id}#${part.label}`;
 
 /** @param {Catalog} catalog @param {string | null | undefined} paper */
-export const problemsOf = (catalog, paper) => catalog.problems.filter((problem) => problem.paper === paper);
+export const problemsOf = (catalog, paper) =>
+  catalog.problems.filter((problem) => problem.paper === paper);
 
 /** @param {Problem} problem @param {Part} part */
 export const partLink = (problem, part) =>
@@ -27,7 +28,10 @@ export async function start(tool) {
   try {
     await tool(await (await load("catalog.json")).json(), root);
   } catch (error) {
-    fill(root, warning(`This could not be loaded (${error}). Check your connection, and reload the page.`));
+    fill(
+      root,
+      warning(`This could not be loaded (${error}). Check your connection, and reload the page.`),
+    );
   }
 }
 
@@ -54,11 +58,19 @@ export async function statement(problem) {
 /** The statement under its heading, as a sitting and its report show it. @param {Problem} problem */
 export async function examScript(problem) {
   const { pieces, specs } = await statement(problem);
-  const heading = el("h2", { className: "ed-problem-title" }, `Problem ${problem.number}: ${problem.title}`);
+  const heading = el(
+    "h2",
+    { className: "ed-problem-title" },
+    `Problem ${problem.number}: ${problem.title}`,
+  );
   return { script: el("div", {}, heading, ...pieces), specs };
 }
 
 /** Takes out of each part all but what it asks, and perhaps its solutions. @param {HTMLElement} script */
 export function removeHelp(script, keepsSolutions = false) {
-  for (const help of all(script, `.ed-part > :not(h2, .ed-question, .ed-setting${keepsSolutions ? ", .ed-fold-solution" : ""})`)) help.remove();
+  for (const help of all(
+    script,
+    `.ed-part > :not(h2, .ed-question, .ed-setting${keepsSolutions ? ", .ed-fold-solution" : ""})`,
+  ))
+    help.remove();
 }

@@ -6,8 +6,13 @@ import { address } from "./site.js";
 const PREFIX = `editorial.${VERSION}/`;
 /** What the browser refused to keep. It lasts until the page is closed. @type {Map<string, string>} */
 const unsaved = new Map();
-const alarm = warning("This browser's storage is blocked or full, so new work lasts only until you leave this page. ");
-alarm.append(el("a", { href: address("practice/progress/") }, "My progress"), " can export what was saved, and make room.");
+const alarm = warning(
+  "This browser's storage is blocked or full, so new work lasts only until you leave this page. ",
+);
+alarm.append(
+  el("a", { href: address("practice/progress/") }, "My progress"),
+  " can export what was saved, and make room.",
+);
 alarm.classList.add("ed-storage-alarm");
 
 /** @template T @param {() => T} action */
@@ -44,7 +49,9 @@ export function set(collection, id, entry, at = Date.now()) {
 
 /** @param {string} prefix */
 const keysUnder = (prefix) =>
-  [...(attempt(() => Object.keys(localStorage)) ?? []), ...unsaved.keys()].filter((key) => key.startsWith(prefix)).sort();
+  [...(attempt(() => Object.keys(localStorage)) ?? []), ...unsaved.keys()]
+    .filter((key) => key.startsWith(prefix))
+    .sort();
 
 /** @template {keyof Entries} K @param {K} collection @returns {Map<string, Entry<K>>} */
 export function entries(collection) {

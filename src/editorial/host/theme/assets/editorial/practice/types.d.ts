@@ -6,21 +6,54 @@ type Spec = { points: number; graded: string } & (
   | { mode: "formula"; variables: string[]; samples: number[][]; constants: Record<string, number> }
   | CodeSpec
 );
-type CodeSpec = { mode: "code"; starter: string; given: string; setup: string; checker: string; bans: string[] };
+type CodeSpec = {
+  mode: "code";
+  starter: string;
+  given: string;
+  setup: string;
+  checker: string;
+  bans: string[];
+};
 /** A number, a letter in a shape, or a list of these. */
 type Value = number | string | Value[];
 type Verdict = { status: "right" | "wrong" | "unclear"; message: string };
 
 /** `catalog.json`, as `publish/data/catalog.py` writes it. */
-type Catalog = { problems: Problem[]; papers: Paper[]; topics: { name: string; title: string; round: number | null }[] };
-type Part = { label: string; title: string; anchor: string; points: number; kind: string; topics: string[] };
+type Catalog = {
+  problems: Problem[];
+  papers: Paper[];
+  topics: { name: string; title: string; round: number | null }[];
+};
+type Part = {
+  label: string;
+  title: string;
+  anchor: string;
+  points: number;
+  kind: string;
+  topics: string[];
+};
 type Problem = {
-  id: string; title: string; url: string; paper: string; number: string; topics: string[];
-  difficulty: number | null; minutes: number | null; code: boolean; parts: Part[];
+  id: string;
+  title: string;
+  url: string;
+  paper: string;
+  number: string;
+  topics: string[];
+  difficulty: number | null;
+  minutes: number | null;
+  code: boolean;
+  parts: Part[];
 };
 type Paper = {
-  id: string; title: string; url: string; contest: string; year: number | null; round: string;
-  minutes: number | null; mock: boolean; notebook: string | null;
+  id: string;
+  title: string;
+  url: string;
+  contest: string;
+  year: number | null;
+  round: string;
+  minutes: number | null;
+  mock: boolean;
+  notebook: string | null;
 };
 
 /** What is stored. The manual's page on practice describes it. */

@@ -6,12 +6,16 @@ function readNumber(text) {
   const [, sign, digits, percent] = text.match(/^([-+−]?)\s*([\d.,'_\s]*\d)\s*(%?)$/) ?? [];
   if (!digits) return evaluate(text);
   if (/^[1-9]\d{0,2},\d{3}$/.test(digits)) {
-    throw new Unclear(`Do you mean ${digits.replace(",", "")} or ${digits.replace(",", ".")}? Type it in one of these ways.`);
+    throw new Unclear(
+      `Do you mean ${digits.replace(",", "")} or ${digits.replace(",", ".")}? Type it in one of these ways.`,
+    );
   }
-  const [, whole, separator, fraction = ""] = digits.match(/^([1-9]\d{0,2}([.,'_\s])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?$/) ?? [];
+  const [, whole, separator, fraction = ""] =
+    digits.match(/^([1-9]\d{0,2}([.,'_\s])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?$/) ?? [];
   const isGrouped = whole && !/^\d+\.\d+$/.test(digits);
   const plain = isGrouped ? whole.replaceAll(separator, "") + fraction : digits;
-  if (!/^\d*[.,]?\d+$/.test(plain)) throw new Unclear(`Is "${text}" one number? Type it like 1234.5.`);
+  if (!/^\d*[.,]?\d+$/.test(plain))
+    throw new Unclear(`Is "${text}" one number? Type it like 1234.5.`);
   return evaluate(sign + plain.replace(",", ".") + percent);
 }
 
