@@ -223,6 +223,8 @@ def _meta(output: Output) -> dict[str, Any]:
         "hide": ["navigation", "toc"] if output.is_wide else [],
         "script": output.script,
         "has_maths": "<math" in output.html,
+        # These two tools show questions that they fetch from other pages.
+        "shows_maths": "<math" in output.html or output.script in ("sheet", "sit"),
     }
 
 
