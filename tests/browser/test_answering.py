@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from editorial.publish.addresses import Addresses
 
-from .pages import CODE, SHORT, answer, part, press, write_code
+from .pages import CODE, MOCK, SHORT, answer, part, press, write_code
 
 
 def progress(page, label):
@@ -38,6 +38,31 @@ def test_progress_and_answers_survive_a_reload(visit, small):
     for label, status in {"1.1": "none", "1.2": "hints", "1.3": "alone", "1.4": "alone"}.items():
         expect(progress(page, label)).to_have_value(status)
     expect(part(page, "1.3").get_by_role("textbox")).to_have_value("x + x")
+
+
+def test_printing_is_not_looking_but_finding_in_the_page_is(visit, small):
+    print_all = """async () => {
+      const folds = [...document.querySelectorAll("details:not([open])")];
+      for (const [name, open] of [["beforeprint", true], ["afterprint", false]]) {
+        dispatchEvent(new Event(name));
+        for (const fold of folds) fold.open = open;
+        await new Promise((done) => setTimeout(done, 50));
+      }
+    }"""
+    page = visit(small + MOCK)
+    page.evaluate(print_all)
+    page.reload()
+    expect(part(page, "1.1")).to_be_hidden()
+    page.goto(small + SHORT)
+    page.evaluate(print_all)
+    page.pdf()
+    answer(page, "1.2", "1/2")
+    expect(progress(page, "1.2")).to_have_value("alone")
+    page.goto(small + SHORT + "#:~:text=wombats")  # opens the fold as find-in-page does
+    expect(page.get_by_text("wombats")).to_be_visible()
+    page.get_by_label("Two.").check()
+    press(part(page, "1.1"), "Check")
+    expect(progress(page, "1.1")).to_have_value("hints")
 
 
 def test_code_really_runs(visit, small):

@@ -3,6 +3,7 @@ import { answerBox, checklist } from "./answer.js";
 import { all, button, el, field, select, warning } from "./dom.js";
 import { grade } from "./grade.js";
 import { STATUSES, isDue, noteAnswer, noteHelp, statusOf } from "./marks.js";
+import { onReveal } from "./reveal.js";
 import { address, keyOf, specsIn } from "./site.js";
 import { liveSitting } from "./sitting.js";
 import * as store from "./store.js";
@@ -69,12 +70,7 @@ function mount(part, spec, key) {
     part,
     `:scope > .ed-fold-hint${isSelfMarked ? "" : ", :scope > .ed-fold-solution"}`,
   )) {
-    fold.addEventListener(
-      "toggle",
-      () =>
-        fold.hasAttribute("open") &&
-        noteHelp(key, fold.matches(".ed-fold-hint") ? "hint" : "solution"),
-    );
+    onReveal(fold, () => noteHelp(key, fold.matches(".ed-fold-hint") ? "hint" : "solution"));
   }
 }
 
@@ -91,10 +87,7 @@ if (liveSitting(paper)) {
 } else {
   for (const gate of all(document, ".ed-mock-gate")) {
     gate.toggleAttribute("open", Boolean(store.get("opened", paper)));
-    gate.addEventListener(
-      "toggle",
-      () => gate.hasAttribute("open") && store.set("opened", paper, {}),
-    );
+    onReveal(gate, () => store.set("opened", paper, {}));
   }
   for (const part of all(document, ".ed-part")) {
     const label = part.dataset.part ?? "";
