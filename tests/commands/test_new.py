@@ -82,6 +82,8 @@ def test_the_installed_engine_gives_a_coach_a_site(tmp_path, source):
     run("editorial", "build", folder=tmp_path / "club")
     run("mkdocs", "build", "--strict", folder=tmp_path / "club")
     site = tmp_path / "club/site"
-    assert "ed-claim ed-checked" in (site / "national/example/1-the-mean/index.html").read_text("utf-8")
+    assert "ed-claim ed-checked" in (site / "national/example/1-the-mean/index.html").read_text(
+        "utf-8"
+    )
     for file in ("site.css", "maths.woff2", "judge.py", "practice/sit.js"):
         assert (site / "assets/editorial" / file).stat().st_size

@@ -64,11 +64,18 @@ def predict(train: Words, words: list[str]) -> list[list[int]]:
 
 # %% scorer
 from collections.abc import Callable
+from itertools import pairwise
+
+
+def spans(labels: list[int]) -> list[tuple[int, int]]:
+    """Return (start, end) for each part. The last part ends with the word."""
+    cuts = [i + 1 for i, label in enumerate(labels[:-1]) if label]
+    return list(pairwise([0, *cuts, len(labels)]))
 
 
 def f1(guess: list[int], truth: list[int]) -> float:
-    right = sum(g * t for g, t in zip(guess, truth))
-    return 2 * right / (sum(guess) + sum(truth))
+    guessed, true = set(spans(guess)), set(spans(truth))
+    return 2 * len(guessed & true) / (len(guessed) + len(true))
 
 
 def score(predict: Callable[..., list], data: tuple) -> float:
@@ -82,14 +89,21 @@ def score(predict: Callable[..., list], data: tuple) -> float:
 
 
 # %% by_hand
-hand_score = f1([0, 1, 0, 0, 0, 1], [0, 1, 0, 1, 0, 1])
-last_only = [f1([0] * (k - 1) + [1], [1] * k) for k in (2, 3)]
+three_parts = [0, 1, 0, 1, 0, 1]
+one_missed = f1([0, 1, 0, 0, 0, 1], three_parts)
+no_cut = f1([0, 0, 0, 0, 0, 1], three_parts)
+
+# The contest's grader gives these values.
+assert math.isclose(one_missed, 2 / 5)
+assert no_cut == 0
+assert f1([0, 1, 0, 1, 0, 0], three_parts) == 1  # the last label is ignored
+assert f1([1, 0, 1, 0, 0, 1], three_parts) == 0  # both cuts are one letter early
+assert math.isclose(f1([1, 1, 0, 1, 0, 1], three_parts), 4 / 7)  # one cut too many
 
 
 # %% dictionary
 def parts_of(word: str, labels: list[int]) -> list[str]:
-    cuts = [0] + [i + 1 for i, label in enumerate(labels) if label]
-    return [word[a:b] for a, b in pairwise(cuts)]
+    return [word[a:b] for a, b in spans(labels)]
 
 
 def count_parts(train: Words) -> Counter:
@@ -171,7 +185,7 @@ def fit(train: Words, both_ways: bool = True, steps: int = 600) -> Callable:
 
 
 def by_threshold(logits: dict, words: list[str]) -> list[list[int]]:
-    return [[int(z > 0) for z in logits[word][:-1]] + [1] for word in words]
+    return [[int(z > 0) for z in logits[word]] for word in words]
 
 
 # %% final
@@ -195,7 +209,6 @@ def experiment(train: Words, test: Words) -> tuple[pd.DataFrame, dict]:
     z = {"forwards": fit(train, both_ways=False)(words), "both ways": fit(train)(words)}
     guesses = {
         "baseline": predict(train, words),
-        "last letter": [[0] * (len(word) - 1) + [1] for word in words],
         "LSTM, forwards": by_threshold(z["forwards"], words),
         "LSTM, both ways": by_threshold(z["both ways"], words),
         "dictionary": by_dictionary(train, words),
@@ -273,6 +286,11 @@ short, padded = torch.tensor([[1, 2, 3]]), torch.tensor([[1, 2, 3, 0, 0]])
 nets = {both_ways: Tagger(4, both_ways) for both_ways in (False, True)}
 change = {b: (n(short) - n(padded)[:, :3]).abs().max().item() for b, n in nets.items()}
 
+
 # %% near_drill
-true_labels, near_miss = [0, 0, 0, 1, 0, 0, 0, 1], [0, 0, 1, 0, 0, 0, 0, 1]
-drill_scores = [f1(guess, true_labels) for guess in (near_miss, [0] * 7 + [1])]
+def labels_of(split: str) -> list[int]:
+    return [bit for part in split.split() for bit in [0] * (len(part) - 1) + [1]]
+
+
+splits = ["fus sball spieler", "fussball spieler", "fussballspieler"]
+drill_scores = [f1(labels_of(s), labels_of("fuss ball spieler")) for s in splits]
