@@ -1,18 +1,26 @@
 """What stands behind each claim, for the reader who asks."""
 
-import json
 from collections import Counter
+from functools import cached_property
 from html import escape
 from typing import Any
 
 from editorial.check.claims import shown
 from editorial.publish.html.code import cell_anchor
+from editorial.publish.origins import Origin, Work, trace_origins
 from editorial.read.nodes import Binding, Citation, Claim
 from editorial.read.page import Page
 from editorial.read.parts import Part
-from editorial.read.snippet import names_used, parse
 from editorial.read.steps import Step
 from editorial.run.record import Record
+
+_NOT_COMPUTED = {
+    Work.TYPED: ("Given, not checked", "This value is typed into the code. Nothing computed it."),
+    Work.ARITHMETIC: (
+        "Arithmetic on given numbers",
+        "The arithmetic is right. The numbers that go into it are typed, not computed.",
+    ),
+}
 
 
 class Evidence:
@@ -31,6 +39,10 @@ class Evidence:
         step = self._steps.get((subject, kind))
         return self.results[step] if step else {}
 
+    @cached_property
+    def _origins(self) -> dict[Step, Origin]:
+        return trace_origins(self.page)
+
     def attributes(self, claim: Claim | Part) -> str:
         """The `title` is the evidence without JavaScript; `reading.js` shows it better."""
         if isinstance(claim, Citation):
@@ -38,37 +50,53 @@ class Evidence:
         step = self._steps.get((claim, "value")) or self._steps.get((claim, "formula"))
         if step is None:
             return ""
-        kind = "given" if self._is_given(step) else "checked"
-        html = f' class="ed-claim ed-{kind}" tabindex="0" title="{escape(step.code)}"'
-        if "value" in self.results[step]:
-            value = self.results[step]["value"]
-            text = json.dumps(value) if isinstance(value, dict) else shown(value)
-            html += f' data-value="{escape(text)}"'
-        cell = self._cell(step)
-        return f'{html} data-cell="{cell_anchor(cell)}"' if cell else html
-
-    def _is_given(self, step: Step) -> bool:
-        return self.results[step].get("value") in self.page.snippet.constants.get(step.code, ())
-
-    def _cell(self, step: Step) -> str:
-        """The last cell, of those that had run, to define a name in the expression."""
-        names, found = names_used(parse(step.code, "eval")), ""
-        for cell in self.page.snippet.cells:
-            if cell.name and not names.isdisjoint(cell.computes):
-                found = cell.name
-            if step.cell and cell.name == step.cell:
-                break
-        return found or step.cell
+        origin, value = self._origins[step], self.results[step].get("value")
+        heading, note = _NOT_COMPUTED.get(origin.work) or ("", _in_words(claim, value))
+        gives = "" if value is None or isinstance(value, dict) else shown(value)
+        code = f"{step.code} gives {gives}" if gives else step.code
+        attributes = {
+            "class": "ed-claim ed-given" if heading else "ed-claim ed-checked",
+            "tabindex": "0",
+            "title": " ".join(filter(None, [f"{heading or 'Checked by code'}:", note, code])),
+            "data-heading": heading,
+            "data-note": note,
+            "data-source": step.code,
+            "data-value": gives,
+            "data-cell": origin.cell and cell_anchor(origin.cell),
+        }
+        return "".join(f' {name}="{escape(text)}"' for name, text in attributes.items() if text)
 
     def counts(self) -> Counter[str]:
         counts: Counter[str] = Counter()
+        answers = set()
         for step in self.results:
+            is_claim = step.kind == "value"
+            if is_claim and self._origins[step].work is not Work.COMPUTED:
+                continue
             if isinstance(step.subject, Binding):
-                if not self._is_given(step):
-                    counts["statement" if step.subject.written is None else "number"] += 1
+                counts["statement" if step.subject.written is None else "number"] += 1
+            elif isinstance(step.subject, Part):
+                answers.add(step.subject)
             elif step.kind == "figure":
                 counts["figure"] += 1
             elif step.quote or step.example:
                 counts["output"] += 1
-        counts["answer"] = len({s.subject for s in self.results if isinstance(s.subject, Part)})
+        counts["answer"] = len(answers)
         return +counts
+
+
+def _in_words(claim: Claim | Part, value: Any) -> str:
+    """What the code did, where its expression alone would not tell a reader."""
+    if isinstance(claim, Part) and claim.kind == "choice":
+        if not isinstance(value, dict):
+            return f"The code works out the answer, and it is option {str(value).upper()}."
+        holding = [letter.upper() for letter, holds in value.items() if holds]
+        tested = _listed([letter.upper() for letter in value])
+        return f"The code tests options {tested}. Only {_listed(holding) or 'none'} passes."
+    if isinstance(claim, Part) and claim.variables:
+        return "On random inputs, the formula agrees with this other way to reach the value."
+    return ""
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -28,6 +28,7 @@ class Editorial:
     evidence: Evidence
     other_cells: dict[str, str]  # those that the text does not show
     practice: str
+    counts: dict[str, int]  # of what the code checked
     files: dict[str, bytes] = field(default_factory=dict)
 
 
@@ -74,4 +75,5 @@ def _html(
         "html": html,
         "other_cells": {name: prose.cell(name) for name in unseen},
         "practice": practice_json(page, evidence),
+        "counts": dict(evidence.counts()),
     }
