@@ -21,6 +21,14 @@ places = st.integers(0, 8)
         (r"99.1\,\%", 0.991, 0.992),
         ("25,557,032", 25557032, 25557033),
         ("25{,}557", 25557, 25.557),
+        ("0,93", 0.934, 93),
+        ("0{,}930", 0.93, 930),
+        ("12,5 %", 0.125, 12.5),
+        ("1 234,5", 1234.5, 1234.6),
+        ("1,234", 1234, 1.234),
+        ("12 045", 12045, 12),
+        ("95 percent", 0.95, 95),
+        ("25.6 million", 25557032, 25500000),
         ("3e-4", 0.00034, 0.00036),
         (r"3 \times 10^{-4}", 0.0003, 0.003),
         ("-22", -22, 22),
@@ -40,7 +48,7 @@ def test_a_written_number_accepts_one_value_and_refuses_its_neighbour(text, righ
     assert not agrees(read_written(text), wrong)
 
 
-@pytest.mark.parametrize("text", ["", "many", "1,23", "1/0", "1 ± 0", "1.2.3", "(1, 2"])
+@pytest.mark.parametrize("text", ["", "many", "1,2,3", "1/0", "1 ± 0", "1.2.3", "(1, 2"])
 def test_words_are_not_numbers(text):
     assert read_written(text) is None
 
@@ -62,7 +70,12 @@ def test_separators_do_not_change_a_value(number):
     assert read_number(f"{number:,}").value == Fraction(number)
 
 
-@given(st.sampled_from(["0.00", "1,000.0", "5.0 %", "−3", "2.5e-3", "1.0 ± 0.1"]), values)
+@given(
+    st.sampled_from(
+        ["0.00", "0,00", "1 000,5", "2.5 million", "1,000.0", "5.0 %", "−3", "2.5e-3", "1.0 ± 0.1"]
+    ),
+    values,
+)
 def test_a_rewritten_number_holds_and_is_stable(style, value):
     text = rewrite(style, value)
     assert agrees(read_written(text), value)

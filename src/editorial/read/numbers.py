@@ -11,15 +11,23 @@ from editorial import limits
 
 _SPACE = r"(?:\s|\\[,;:! ]|~){0,8}"
 _SIGN = r"[-+−]?"
-_SEPARATOR = r",|\{,\}|\\,|[\u2009\u202f]"
-_WHOLE = rf"[1-9][0-9]{{0,2}}(?:(?:{_SEPARATOR})[0-9]{{3}}){{1,40}}(?![0-9])|[0-9]{{1,400}}"
-_DIGITS = rf"(?:{_WHOLE})(?:\.[0-9]{{1,400}})?|\.[0-9]{{1,400}}"
-_POWER = rf"[eE]|{_SPACE}(?:\\times|\\cdot|×){_SPACE}10\^\{{?"
-_PERCENT = rf"{_SPACE}\\?%"
+_COMMA = r",|\{,\}"
+_SEPARATOR = rf"{_COMMA}|\\[, ]|[ _~\u00a0\u2009\u202f]"
+# A comma before exactly three digits groups thousands. Any other is a decimal comma.
+_WHOLE = (
+    rf"[1-9][0-9]{{0,2}}(?P<separator>{_SEPARATOR})[0-9]{{3}}"
+    r"(?:(?P=separator)[0-9]{3}){0,40}(?![0-9])|[0-9]{1,400}"
+)
+_DIGITS = rf"(?=\.?[0-9])(?P<whole>{_WHOLE})?(?:(?P<point>\.|{_COMMA})(?P<places>[0-9]{{1,400}}))?"
+_POWER = rf"[eE]|{_SPACE}(?:\\times|\\cdot|×){_SPACE}10\^(?P<brace>\{{)?"
+_PERCENT = rf"{_SPACE}(?:\\?%|％|per ?cent\b)"
+_MULTIPLES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 UNSIGNED = (
     rf"(?P<digits>{_DIGITS})"
-    rf"(?:(?:{_POWER})(?P<exponent>{_SIGN}[0-9]{{1,3}})\}}?)?(?P<percent>{_PERCENT})?"
+    rf"(?:(?:{_POWER})(?P<exponent>{_SIGN}[0-9]{{1,3}})(?(brace)\}}))?"
+    rf"(?:(?P<percent>{_PERCENT})|{_SPACE}(?P<multiple>{'|'.join(_MULTIPLES)})\b)?"
 )
+_TWO_READINGS = re.compile(rf"({_SIGN}[1-9][0-9]{{0,2}})(?:{_COMMA})([0-9]{{3}})({_PERCENT})?")
 _DECIMAL = re.compile(rf"(?P<sign>{_SIGN}){UNSIGNED}")
 _FRACTION = re.compile(
     rf"(?P<sign>{_SIGN})(?P<latex>\\[dt]?frac\{{)?(?P<top>[0-9]{{1,40}})"
@@ -52,16 +60,19 @@ class Number:
         match = _DECIMAL.match(self.text)
         assert match
         value = Decimal(repr(actual)) * 100 if self.percent else Decimal(repr(actual))
-        places = len(match["digits"].partition(".")[2])
+        value = value.scaleb(-_MULTIPLES.get(match["multiple"], 0))
+        places, point = len(match["places"] or ""), match["point"] or "."
         if match["exponent"]:
             digits, _, power = f"{value.copy_abs():.{places}e}".partition("e")
             exponent = _sign(match["exponent"], int(power) < 0) + str(abs(int(power)))
             if self.text[match.start("exponent") - 1] == "^":
                 exponent = f"{{{exponent}}}"
             sign = _sign(match["sign"], value < 0)
-            return _with_groups(match, sign=sign, digits=digits, exponent=exponent)
-        separator = re.search(_SEPARATOR, match["digits"])
-        digits = f"{value.copy_abs():,.{places}f}".replace(",", separator[0] if separator else "")
+            return _with_groups(
+                match, sign=sign, digits=digits.replace(".", point), exponent=exponent
+            )
+        marks = {ord(","): match["separator"] or "", ord("."): point}
+        digits = f"{value.copy_abs():,.{places}f}".translate(marks)
         negative = value < 0 and bool(re.search("[1-9]", digits))
         return _with_groups(match, sign=_sign(match["sign"], negative), digits=digits)
 
@@ -87,11 +98,29 @@ def _decimal(text: str, percent: bool = False) -> Number | None:
     match = _DECIMAL.fullmatch(text)
     if not match:
         return None
-    digits = re.sub(_SEPARATOR, "", match["digits"])
+    whole, places = re.sub("[^0-9]", "", match["whole"] or "0"), match["places"] or ""
     percent = percent or bool(match["percent"])
-    scale = Fraction(10) ** (int((match["exponent"] or "0").replace("−", "-")) - 2 * percent)
-    value = Fraction(match["sign"].replace("−", "-") + digits) * scale
-    return Number(text, value, scale / 10 ** len(digits.partition(".")[2]) / 2, percent)
+    power = int((match["exponent"] or "0").replace("−", "-")) + _MULTIPLES.get(match["multiple"], 0)
+    last_digit = Fraction(10) ** (power - len(places) - (2 if percent else 0))
+    value = int(match["sign"].replace("−", "-") + whole + places) * last_digit
+    return Number(text, value, last_digit / 2, percent)
+
+
+def with_decimal_comma(text: str) -> Number | None:
+    """The other reading of a number such as `1,234`, which is otherwise taken as 1234."""
+    match = _TWO_READINGS.fullmatch(text)
+    return _decimal(f"{match[1]}.{match[2]}{match[3] or ''}") if match else None
+
+
+def comma_question(text: str, value: object) -> str:
+    """What to ask when `text` is `value` only if its comma is a decimal comma."""
+    decimal = with_decimal_comma(text)
+    if not decimal or not agrees(decimal, value):
+        return ""
+    return (
+        f"does {text} mean {decimal.text}? A comma before three digits is read as grouping "
+        f"thousands: write {decimal.text}, or give one digit more or fewer"
+    )
 
 
 @lru_cache(maxsize=4096)
