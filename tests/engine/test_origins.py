@@ -3,7 +3,7 @@
 import pytest
 from sandbox import FRONT, PAGE, PART
 
-from editorial.publish.origins import Work, trace_origins
+from editorial.read.origins import Work, trace_origins
 from editorial.read.page import read_page
 
 CODE = """\

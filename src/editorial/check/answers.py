@@ -1,13 +1,14 @@
 """A part's answer, its checker and its ladder. `--update` never touches these."""
 
+from fractions import Fraction
 from typing import Any
 
 from editorial.check.claims import shown
 from editorial.check.report import Report
-from editorial.read.numbers import Number, Written, agrees
+from editorial.read.numbers import ZERO_NOISE, Number, Written, agrees
 from editorial.read.parts import Part
 
-_FLOAT_NOISE = 1e-9
+_FLOAT_NOISE = Fraction(1, 10**9)  # as a share of the value
 
 
 def check_answer(report: Report, part: Part, value: Any) -> None:
@@ -19,11 +20,22 @@ def check_answer(report: Report, part: Part, value: Any) -> None:
             report.add(part.start_of("check"), f"`{part.check}` must be True, not {shown(value)}")
     elif part.written is None:
         return
-    elif not agrees(part.written, value):
+    elif not _agrees(part, part.written, value):
         report.add(start, f"the answer is {part.answer}, but `{part.check}` is {shown(value)}")
     elif not _is_precise(part, part.written, value):
         asked = f"the precision asked of the reader ({part.precision.words})"
         report.add(start, f"{part.answer} misses {shown(value)} by more than {asked}")
+
+
+def _agrees(part: Part, written: Written, value: Any) -> bool:
+    if isinstance(written, list) and isinstance(value, list) and len(written) == len(value):
+        return all(_agrees(part, *pair) for pair in zip(written, value, strict=True))
+    if isinstance(written, Number) and written.value == 0 and isinstance(value, float):
+        # Asked for three decimals, the right answer for 0.00004 is a written zero.
+        return written.holds(value) or abs(value) <= min(
+            part.precision.absolute, float(written.slack)
+        )
+    return agrees(written, value)
 
 
 def _is_precise(part: Part, written: Written, value: Any) -> bool:
@@ -31,8 +43,11 @@ def _is_precise(part: Part, written: Written, value: Any) -> bool:
         return all(_is_precise(part, *pair) for pair in zip(written, value, strict=True))
     if not isinstance(written, Number):
         return True
-    allowed = part.precision.absolute + (part.precision.relative + _FLOAT_NOISE) * abs(value)
-    return bool(abs(float(written.value) - value) <= allowed + _FLOAT_NOISE)
+    exact, precision = Fraction(value), part.precision
+    allowed = Fraction(precision.absolute) + (Fraction(precision.relative) + _FLOAT_NOISE) * abs(
+        exact
+    )
+    return abs(written.value - exact) <= (allowed if written.value else allowed + ZERO_NOISE)
 
 
 def _check_choice(report: Report, part: Part, value: Any) -> None:

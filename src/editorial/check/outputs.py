@@ -2,29 +2,63 @@
 
 import doctest
 import re
-from difflib import ndiff
+from difflib import SequenceMatcher
 from typing import Any
 
 from editorial.check.report import Report
 from editorial.read.nodes import Fence
+from editorial.read.numbers import read_number
 from editorial.read.steps import Step
 
 _CHECKER = doctest.OutputChecker()
+_VERDICT = re.compile(r"\b(?:True|False|Traceback)(?:\b|_)")
+_COMPARED_LINES = 40
+_SHOWN_CHARACTERS = 160
 
 
 def _tidy(text: str) -> str:
     """Editors strip spaces from the ends of lines, and so must we."""
-    text = re.sub(r"[ \t]+$", "", text.expandtabs(), flags=re.MULTILINE).strip("\n")
+    text = "\n".join(line.rstrip(" ") for line in text.expandtabs().split("\n")).strip("\n")
     return f"{text}\n" if text else ""
 
 
 def _difference(quoted: str, printed: str) -> str:
     if not quoted:
         return f"the page quotes no output, but the code prints:\n{printed[:400].rstrip()}"
-    lines = ndiff(quoted.splitlines()[:200], printed.splitlines()[:200], charjunk=None)
-    names = {"-": "page:", "+": "code:"}
-    changed = [f"{names[line[0]]}{line[1:]}" for line in lines if line[0] in names]
+    # Only a few lines from the first change on are compared, so a long output takes no longer.
+    start = quoted.rfind("\n", 0, _same_until(quoted, printed)) + 1
+    old, new = (text[start:].splitlines()[:_COMPARED_LINES] for text in (quoted, printed))
+    changed = []
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(
+        None, old, new
+    ).get_opcodes():
+        if tag != "equal":
+            changed += _sides(old[old_start:old_end][:4], new[new_start:new_end][:4])
     return "\n".join(["the quoted output is not what the code prints", *changed[:8]])
+
+
+def _same_until(old: str, new: str) -> int:
+    changes = (index for index, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(changes, min(len(old), len(new)))
+
+
+def _sides(old: list[str], new: list[str]) -> list[str]:
+    """Long lines are shown from just before the place where they differ."""
+    same = _same_until(old[0], new[0]) if old and new else 0
+    start = same - 20 if same > _SHOWN_CHARACTERS - 20 else 0
+    return [
+        f"{side}: {'...' if start else ''}{line[start : start + _SHOWN_CHARACTERS]}"
+        for side, lines in (("page", old), ("code", new))
+        for line in lines
+    ]
+
+
+def _keeps_conclusion(quoted: str, printed: str) -> bool:
+    """Whether `--update` may replace a quote. It may always fill an empty one."""
+    old, new = read_number(quoted.strip()), read_number(printed.strip())
+    if old and new and not old.has_sign_of(new):
+        return False
+    return not quoted or _VERDICT.findall(quoted) == _VERDICT.findall(printed)
 
 
 def _in_fence(fence: Fence, text: str, indent: int = 0) -> str | None:
@@ -38,7 +72,7 @@ def _in_fence(fence: Fence, text: str, indent: int = 0) -> str | None:
 def check_quote(report: Report, fence: Fence, printed: str) -> None:
     quoted, printed = _tidy(fence.code), _tidy(printed)
     if quoted != printed:
-        text = _in_fence(fence, printed)
+        text = _in_fence(fence, printed) if _keeps_conclusion(quoted, printed) else None
         report.add_fixable(fence.code_start, fence.code_end, text, _difference(quoted, printed))
 
 
@@ -63,5 +97,6 @@ def check_example(report: Report, step: Step, result: dict[str, Any]) -> None:
     # The standard comparison would take 1 for True.
     if not _CHECKER.check_output(quoted, printed, flags | doctest.DONT_ACCEPT_TRUE_FOR_1):
         marked = re.sub(r"(?m)^(?=\n)", doctest.BLANKLINE_MARKER, printed)
-        text = None if ">>>" in marked else _in_fence(fence, marked, example.indent)
+        is_safe = ">>>" not in marked and _keeps_conclusion(quoted, printed)
+        text = _in_fence(fence, marked, example.indent) if is_safe else None
         report.add_fixable(start, end, text, _difference(quoted, printed))

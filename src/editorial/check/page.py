@@ -6,9 +6,11 @@ from editorial.check import answers, outputs
 from editorial.check.claims import check_binding
 from editorial.check.formulas import check_formulas
 from editorial.check.givens import check_givens
+from editorial.check.marks import check_marks
 from editorial.check.report import Report
 from editorial.check.standing import check_bar, check_links
 from editorial.read.nodes import Binding
+from editorial.read.numbers import ranges_in
 from editorial.read.page import Page
 from editorial.read.parts import Part
 from editorial.read.site import Site
@@ -28,6 +30,7 @@ def check_alone(page: Page, record: Record | None) -> Report:
     check_formulas(report)
     if page.is_problem and page.is_readable:
         check_givens(report)
+        check_marks(report)
     if record:
         check_results(report, record, page.steps)
     return report
@@ -66,7 +69,7 @@ def _check_step(report: Report, step: Step, result: dict[str, Any]) -> None:
 
 
 def check_reseeded(page: Page, record: Record) -> Report:
-    """What must hold under any seed: statements, answers and numbers with a tolerance."""
+    """What must hold under any seed: statements, answers, ranges and means of repeats."""
     report = Report(page)
     check_results(report, record, [step for step in page.steps if _is_conclusion(step)])
     report.findings = list(map(page.locate, report.findings))
@@ -75,5 +78,5 @@ def check_reseeded(page: Page, record: Record) -> Report:
 
 def _is_conclusion(step: Step) -> bool:
     if isinstance(binding := step.subject, Binding):
-        return binding.written is None or any(m in binding.text for m in ("±", "\\pm", "+/-"))
+        return binding.written is None or bool(binding.repeats or ranges_in(binding.written))
     return isinstance(step.subject, Part)

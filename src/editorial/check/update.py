@@ -13,7 +13,8 @@ def apply_fixes(project: Project, report: Report) -> list[Fix]:
     page = report.page
     if not report.fixes or not page.path.endswith(".md"):
         return []
-    saved = (project.root / page.path).read_bytes()
+    file = project.root / page.path
+    saved = file.read_bytes()
     raw = saved.decode("utf-8-sig", errors="replace")
     if re.sub(r"\r\n?", "\n", raw) != page.source.text:
         return []
@@ -27,5 +28,6 @@ def apply_fixes(project: Project, report: Report) -> list[Fix]:
         pieces += [raw[done:start], fix.text.replace("\n", line_end)]
         done = end
     mark = codecs.BOM_UTF8 if saved.startswith(codecs.BOM_UTF8) else b""
-    project.write(page.path, mark + "".join([*pieces, raw[done:]]).encode())
+    # To the file itself: replacing a link to it would leave a copy in the link's place.
+    project.write(str(file.resolve()), mark + "".join([*pieces, raw[done:]]).encode())
     return fixes

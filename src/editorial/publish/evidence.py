@@ -1,16 +1,19 @@
 """What stands behind each claim, for the reader who asks."""
 
 from collections import Counter
+from decimal import Decimal
 from functools import cached_property
 from html import escape
 from typing import Any
 
 from editorial.check.claims import shown
 from editorial.publish.html.code import cell_anchor
-from editorial.publish.origins import Origin, Work, trace_origins
 from editorial.read.nodes import Binding, Citation, Claim
+from editorial.read.numbers import Number, ranges_in
+from editorial.read.origins import Origin, Work, trace_origins
 from editorial.read.page import Page
 from editorial.read.parts import Part
+from editorial.read.repeats import spread_of
 from editorial.read.steps import Step
 from editorial.run.record import Record
 
@@ -52,6 +55,7 @@ class Evidence:
             return ""
         origin, value = self._origins[step], self.results[step].get("value")
         heading, note = _NOT_COMPUTED.get(origin.work) or ("", _in_words(claim, value))
+        note = f"{note} {_accepted(claim)}".strip()
         gives = "" if value is None or isinstance(value, dict) else shown(value)
         code = f"{step.code} gives {gives}" if gives else step.code
         attributes = {
@@ -93,9 +97,30 @@ def _in_words(claim: Claim | Part, value: Any) -> str:
         holding = [letter.upper() for letter, holds in value.items() if holds]
         tested = _listed([letter.upper() for letter in value])
         return f"The code tests options {tested}. Only {_listed(holding) or 'none'} passes."
+    if isinstance(claim, Binding) and claim.repeats and (spread := spread_of(value)):
+        return (
+            f"Over {spread.count} {claim.repeats}, the mean is {spread.mean:.4g} "
+            f"and the standard deviation is {spread.deviation:.2g}."
+        )
+    if isinstance(claim, Binding) and ranges_in(claim.written):
+        return "This is what our run gave. Another seed or computer gives a little more or less."
     if isinstance(claim, Part) and claim.variables:
         return "On random inputs, the formula agrees with this other way to reach the value."
     return ""
+
+
+def _accepted(claim: Claim | Part) -> str:
+    if not isinstance(claim, Binding) or not (ranges := ranges_in(claim.written)):
+        return ""
+    subject = "a mean" if claim.repeats else "a value"
+    return f"The build accepts {subject} {_listed([_ends(number) for number in ranges])}."
+
+
+def _ends(number: Number) -> str:
+    scale, unit = (100, "\u00a0%") if number.percent else (1, "")
+    ends = (scale * (number.value + step) for step in (-number.slack, number.slack))
+    low, high = (Decimal(end.numerator) / end.denominator for end in ends)
+    return f"from {low:g} to {high:g}{unit}"
 
 
 def _listed(words: list[str]) -> str:

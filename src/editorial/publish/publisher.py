@@ -86,7 +86,7 @@ class Publisher:
         self._rendered = _Latest(
             partial(render, addresses=addresses, markdown=markdown, cache=cache)
         )
-        self._searched = _Latest(search.entries)
+        self._searched = _Latest(lambda _rendered, *page: search.entries(*page))
         self._notebooks = _Latest(partial(practice_notebook, addresses=addresses, code_only=True))
 
     def titles(self, site: Site) -> dict[str, str]:
@@ -180,5 +180,6 @@ class Publisher:
                 entries.append(search.entry(self.addresses.of(path), title, ""))
             elif not (page.is_problem and paper and paper.is_mock):
                 full = f"{title} ({paper.title})" if paper and page.is_problem else title
-                entries += self._searched.get(path, page, self.addresses.of(path), full)
+                rendered = self._rendered.made.get(path)  # which put measured values in the page
+                entries += self._searched.get(path, rendered, page, self.addresses.of(path), full)
         return entries

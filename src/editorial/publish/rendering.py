@@ -15,6 +15,7 @@ from editorial.publish.html.body import Body
 from editorial.publish.html.images import dark_name, darkened
 from editorial.publish.html.prose import Prose
 from editorial.publish.html.slots import Slots
+from editorial.publish.measured import show_measured
 from editorial.publish.notebooks.writer import practice_notebook, solution_notebook
 from editorial.read.links import heading_anchors
 from editorial.read.page import Page
@@ -41,6 +42,7 @@ def render(
     cache: HtmlCache | None = None,
 ) -> Editorial:
     evidence = Evidence(page, record)
+    show_measured(evidence)
     contents = [
         (anchor, words(heading.children))
         for heading, anchor in sorted(heading_anchors(page).items(), key=lambda pair: pair[0].start)

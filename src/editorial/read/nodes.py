@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from editorial.read.numbers import Written
+from editorial.read.repeats import split_repeats
 
 
 @dataclass(eq=False)
@@ -50,6 +51,10 @@ class Claim(Node):
 class Binding(Claim):
     expression: str
     written: "Written | None"  # None when the text is words
+    repeats: str = field(init=False)  # in `{= scores over data sets}`, the words after `over`
+
+    def __post_init__(self) -> None:
+        self.expression, self.repeats = split_repeats(self.expression)
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from editorial import limits
 
@@ -37,6 +37,9 @@ _PLUS_MINUS = re.compile(rf"{_SPACE}(?:±|\\pm|\+/-){_SPACE}")
 _ARRAY_TOKEN = re.compile(r"[()\[\]]|[^()\[\],\s][^()\[\],]*")
 # A fraction is exact, so only the noise of floating point is allowed for.
 _FLOAT_NOISE = Fraction(1, 10**12)
+# A written zero claims zero. This much is what rounding leaves of a sum of numbers near 1.
+ZERO_NOISE = Fraction(1, 10**13)
+UNIT = re.compile(rf"(?:{_PERCENT}|{_SPACE}(?:{'|'.join(_MULTIPLES)}))\Z")
 
 
 @dataclass(frozen=True)
@@ -45,13 +48,23 @@ class Number:
     value: Fraction
     slack: Fraction
     percent: bool = False
+    sides: tuple["Number", ...] = ()  # of a range: its middle and its tolerance
+
+    @property
+    def is_fraction(self) -> bool:
+        return bool(_FRACTION.fullmatch(self.text))
+
+    def has_sign_of(self, other: "Number") -> bool:
+        """A number that crosses, reaches or leaves zero changes what a sentence says."""
+        return self.value * other.value > 0 or self.value == other.value
 
     def holds(self, actual: float) -> bool:
         # Through its shortest digits, so that 2.675 is the tie that it looks like.
-        return abs(Fraction(repr(actual)) - self.value) <= self.slack
+        slack = self.slack if self.value or self.sides else ZERO_NOISE
+        return abs(Fraction(repr(actual)) - self.value) <= slack
 
     def rewritten(self, actual: float) -> str:
-        """`actual` in this number's style: its digits, separators, notation and tolerance."""
+        """`actual` in this number's style: its digits, separators and notation."""
         if fraction := _FRACTION.fullmatch(self.text):
             nearest = Fraction(repr(actual)).limit_denominator(10_000)
             sign = _sign(fraction["sign"], nearest < 0)
@@ -94,12 +107,18 @@ def _with_groups(match: re.Match[str], **groups: str) -> str:
     return text
 
 
-def _decimal(text: str, percent: bool = False) -> Number | None:
+def _with_unit(side: str, other: str) -> str:
+    """In `93 ± 2 %`, the unit belongs to both numbers."""
+    unit = UNIT.search(other)
+    return side + unit[0] if unit and not UNIT.search(side) else side
+
+
+def _decimal(text: str) -> Number | None:
     match = _DECIMAL.fullmatch(text)
     if not match:
         return None
     whole, places = re.sub("[^0-9]", "", match["whole"] or "0"), match["places"] or ""
-    percent = percent or bool(match["percent"])
+    percent = bool(match["percent"])
     power = int((match["exponent"] or "0").replace("−", "-")) + _MULTIPLES.get(match["multiple"], 0)
     last_digit = Fraction(10) ** (power - len(places) - (2 if percent else 0))
     value = int(match["sign"].replace("−", "-") + whole + places) * last_digit
@@ -130,10 +149,11 @@ def read_number(text: str) -> Number | None:
         return Number(text, value, abs(value) * _FLOAT_NOISE)
     match _PLUS_MINUS.split(text, maxsplit=1):
         case [centre_text, tolerance_text]:
-            percent = "%" in text
-            centre, tolerance = _decimal(centre_text, percent), _decimal(tolerance_text, percent)
+            centre = _decimal(_with_unit(centre_text, tolerance_text))
+            tolerance = _decimal(_with_unit(tolerance_text, centre_text))
             if centre and tolerance and tolerance.value > 0:
-                return Number(text, centre.value, tolerance.value, percent)
+                sides = (centre, tolerance)
+                return Number(text, centre.value, tolerance.value, centre.percent, sides)
             return None
         case _:
             return _decimal(text)
@@ -172,16 +192,21 @@ def agrees(written: Written, value: object) -> bool:
 
 
 def rewrite(text: str, value: object) -> str | None:
-    """`text` with the numbers of `value`, or None if its form cannot hold that value."""
-    values = iter(_flat(value))
+    """`text` with the numbers of `value`, or None if its form cannot hold that value.
+
+    A range is what its author will accept, so it never moves.
+    """
+    values = iter(leaves(value))
 
     def replace(token: str) -> str:
         if token in "()[]":
             return token
         number, actual = read_number(token.strip()), next(values, None)
-        if number and isinstance(actual, int | float) and not number.holds(actual):
-            return token.replace(number.text, number.rewritten(actual))
-        return token
+        if not number or number.sides or not isinstance(actual, int | float):
+            return token
+        return (
+            token if number.holds(actual) else token.replace(number.text, number.rewritten(actual))
+        )
 
     is_array = text.startswith(("(", "["))
     new = _ARRAY_TOKEN.sub(lambda match: replace(match[0]), text) if is_array else replace(text)
@@ -189,5 +214,10 @@ def rewrite(text: str, value: object) -> str | None:
     return new if written is not None and agrees(written, value) else None
 
 
-def _flat(value: object) -> list[object]:
-    return [leaf for item in value for leaf in _flat(item)] if isinstance(value, list) else [value]
+def leaves(value: object) -> list[Any]:
+    """The entries of a shape or a matrix, row by row."""
+    return [leaf for item in value for leaf in leaves(item)] if isinstance(value, list) else [value]
+
+
+def ranges_in(written: "Written | None") -> list[Number]:
+    return [leaf for leaf in leaves(written) if isinstance(leaf, Number) and leaf.sides]

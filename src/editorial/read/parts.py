@@ -10,7 +10,7 @@ from editorial.read.formula import Variable, read_formula, read_variable
 from editorial.read.front_matter import Parser, one_of, parse_each
 from editorial.read.inline import read_prose
 from editorial.read.nodes import Block, Heading, Node
-from editorial.read.numbers import Written, read_number, read_written
+from editorial.read.numbers import Number, Written, leaves, ranges_in, read_number, read_written
 from editorial.read.snippet import Snippet
 from editorial.read.source import Source
 from editorial.topics import TOPICS
@@ -156,6 +156,10 @@ def _precision(text: str) -> Precision:
 def _written(text: str) -> Written:
     if (written := read_written(text)) is None:
         raise ValueError("is not a number, a shape or a matrix")
+    if ranges_in(written):
+        raise ValueError("is a range; give the value, and what the reader may miss in `precision`")
+    if any(isinstance(leaf, Number) and abs(leaf.value) > 1e308 for leaf in leaves(written)):
+        raise ValueError("is over 1e308, too large for a browser to grade; ask for its logarithm")
     return written
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from editorial.read.formula import FUNCTIONS
+from editorial.read.numbers import ZERO_NOISE
 from editorial.read.snippet import names_used, parse
 from editorial.run.worker.failures import StepFailed
 
@@ -19,25 +20,37 @@ _NOTATION |= {"pi": np.pi, "e": np.e}
 def compare_formula(step: dict[str, Any], check: Any, names: dict[str, Any]) -> dict[str, Any]:
     """For a scalar formula, a few of the draws are kept: the page tests a reader's with them."""
     rng = np.random.default_rng(0)
+    draws = [_evaluate(step, check, names, rng) for _ in range(_DRAWS if step["variables"] else 1)]
+    # Near a zero of the formula no digit is safe, so noise is judged by the formula's usual size.
+    noise = 1e-9 * min(1.0, float(np.median([np.abs(claimed).max() for _, claimed, _ in draws])))
     samples = []
-    for _ in range(_DRAWS if step["variables"] else 1):
-        drawn = {variable["name"]: _draw(rng, variable) for variable in step["variables"]}
-        claimed = np.asarray(eval(step["formula"], names | _NOTATION | drawn), dtype=float)
-        found = np.asarray(eval(check, names | drawn), dtype=float)
-        where = ", ".join(f"{n} = {v}" for n, v in drawn.items() if not np.ndim(v))
-        where = f"at {where}" if where else "on random input"
-        if not (np.isfinite(claimed).all() and np.isfinite(found).all()):
-            raise StepFailed(f"{where}, the answer or its check is NaN or infinite")
+    for drawn, claimed, found in draws:
         size = np.abs(claimed).max()
-        if claimed.shape != found.shape or np.abs(claimed - found).max() > 1e-6 * size + 1e-9:
-            raise StepFailed(
-                f"{where}, the answer gives {claimed}, but `{step['code']}` is {found}"
-            )
+        allowed = 1e-6 * size + noise if size else max(noise, float(ZERO_NOISE))
+        if claimed.shape != found.shape or np.abs(claimed - found).max() > allowed:
+            message = f"the answer gives {claimed}, but `{step['code']}` is {found}"
+            raise StepFailed(f"{_where(drawn)}, {message}")
         if not claimed.ndim and not any(map(np.ndim, drawn.values())):
             samples.append([*drawn.values(), float(f"{claimed:.10g}")])
     own = names_used(parse(step["formula"], "eval")) - _NOTATION.keys() - drawn.keys()
     constants = {name: float(names[name]) for name in sorted(own) if isinstance(names[name], Real)}
     return {"samples": samples[:_KEPT]} | ({"constants": constants} if constants else {})
+
+
+def _evaluate(
+    step: dict[str, Any], check: Any, names: dict[str, Any], rng: np.random.Generator
+) -> tuple[dict[str, Any], np.ndarray, np.ndarray]:
+    drawn = {variable["name"]: _draw(rng, variable) for variable in step["variables"]}
+    claimed = np.asarray(eval(step["formula"], names | _NOTATION | drawn), dtype=float)
+    found = np.asarray(eval(check, names | drawn), dtype=float)
+    if not (np.isfinite(claimed).all() and np.isfinite(found).all()):
+        raise StepFailed(f"{_where(drawn)}, the answer or its check is NaN or infinite")
+    return drawn, claimed, found
+
+
+def _where(drawn: dict[str, Any]) -> str:
+    scalars = ", ".join(f"{name} = {value}" for name, value in drawn.items() if not np.ndim(value))
+    return f"at {scalars}" if scalars else "on random input"
 
 
 def _draw(rng: np.random.Generator, variable: dict[str, Any]) -> Any:
