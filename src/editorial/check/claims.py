@@ -5,7 +5,15 @@ from typing import Any
 
 from editorial.check.report import Report
 from editorial.read.nodes import Binding
-from editorial.read.numbers import Number, Written, agrees, leaves, read_written, rewrite
+from editorial.read.numbers import (
+    Number,
+    Written,
+    agrees,
+    comma_question,
+    leaves,
+    read_written,
+    rewrite,
+)
 from editorial.read.repeats import FEWEST, spread_of
 
 _MOST_SHOWN = 200  # characters
@@ -57,6 +65,9 @@ def _check_number(
     report: Report, binding: Binding, written: Written, value: Any, subject: str
 ) -> None:
     if agrees(written, value):
+        return
+    if question := comma_question(binding.text, value):
+        report.add(binding.start, question)
         return
     text = rewrite(binding.text, value)
     is_plain = isinstance(written, Number) and not written.is_fraction and "\\" not in binding.text
