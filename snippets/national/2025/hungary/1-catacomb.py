@@ -372,7 +372,7 @@ def greedy(Q: np.ndarray) -> Callable[[Catacomb], int]:
 def show(Q: np.ndarray) -> None:
     _, (left, right) = plt.subplots(1, 2, figsize=(7, 4.1))
     draw(left, env, "V, and the greedy path")
-    draw(right, env, "Q: darker is better")
+    draw(right, env, "Q: bolder is better")
     cells = [cell for cell, kind in env.map.items() if kind not in "OG"]
     write(left, {(r, c): f"{Q[7 * r + c].max():.0f}" for r, c in cells}, size=9)
     for r, c in cells:
