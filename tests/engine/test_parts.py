@@ -1,7 +1,6 @@
 """The contract of each kind of part."""
 
 import pytest
-from editorial.publish.notebook_tools import rung_reached
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sandbox import FRONT, PAGE, SNIPPET
@@ -10,6 +9,7 @@ from editorial.check.page import check_page
 from editorial.judge import broken_bans, judge
 from editorial.publish.addresses import Addresses
 from editorial.publish.html import slots
+from editorial.publish.notebooks.tools import rung_reached
 from editorial.publish.rendering import render
 from editorial.read.page import RESERVED, read_page
 from editorial.read.site import Site
