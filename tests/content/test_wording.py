@@ -34,3 +34,23 @@ def marks_named_by_shade(page):
 def test_no_mark_is_named_by_a_shade_that_the_dark_theme_swaps(real_site):
     found = {page.path: marks_named_by_shade(page) for page in real_site.problems}
     assert {path: words for path, words in found.items() if words} == {}
+
+
+def in_view(block):
+    return " ".join(
+        in_view(node) if isinstance(node, Block) else prose([node])
+        for node in block.children
+        if not (isinstance(node, Block) and node.name == "fold")
+    )
+
+
+def test_remarks_on_the_original_are_folded_out_of_statements(real_site):
+    # "The original of", "the original order" and the like are about other things.
+    remark = r"\b[Tt]he\s+original(?:'s|\s+(?:\w+s|once|did|gave|left))\b(?<!coordinates)"
+    found = [
+        (page.path, words)
+        for page in real_site.problems
+        for block in blocks(page, "question", "setting")
+        for words in re.findall(remark, in_view(block))
+    ]
+    assert found == []

@@ -2,16 +2,18 @@
 
 import re
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from editorial.publish.addresses import Addresses
 from editorial.publish.data.practice import earlier_solutions
+from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.body import part_facts
 from editorial.publish.notebooks.cells import Cells, portable
 from editorial.publish.typeset import formula_latex
-from editorial.read.nodes import Block, Embed, Fence, Heading, Node
+from editorial.read.nodes import Block, Embed, Fence, Heading, Node, walk
 from editorial.read.page import Page
 from editorial.read.parts import Part
 from editorial.read.steps import figure_cell
@@ -76,9 +78,18 @@ class _Writer:
         elif isinstance(node, Block):
             if node.name == "figure":
                 self.run_until(figure_cell(self.page.snippet, node.title))
-            self.cells.write(f"\n\n{self._lead(node)}")
+            opening, closing = self._around(node)
+            self.cells.write(f"\n\n{opening}")
             self.write(node.children)
-            self.cells.write("\n\n")
+            self.cells.write(f"\n\n{closing}")
+
+    def _around(self, block: Block) -> tuple[str, str]:
+        # A fold cannot reach over several cells, and a figure or a run cell starts a new one.
+        has_figure = any(isinstance(n, Block) and n.name == "figure" for n in walk(block.children))
+        if block.name != "fold" or self.waiting is not None or has_figure:
+            return self._lead(block), ""
+        title = escape(words(block.title_nodes) or "More")
+        return f"<details><summary>{title}</summary>\n\n", "</details>\n\n"
 
     def _lead(self, block: Block) -> str:
         part = self.parts.get(block)
