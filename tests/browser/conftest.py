@@ -65,13 +65,17 @@ def visit(browser):
         if not request.url.startswith(("http://127.0.0.1:", "file:", "blob:", "data:")):
             problems.append(request.url)
 
+    def note_error(line):
+        if line.type == "error":
+            problems.append(f"{line.text} at {line.location['url']}")
+
     def open_page(address, script="", **options):
         context = browser.new_context(**options)
         contexts.append(context)
         context.add_init_script(script)
         context.on("request", note_request)
         context.on("weberror", lambda error: problems.append(str(error.error)))
-        context.on("console", lambda line: line.type == "error" and problems.append(line.text))
+        context.on("console", note_error)
         context.on("dialog", lambda dialog: dialog.accept())
         page = context.new_page()
         page.goto(address)
