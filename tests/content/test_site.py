@@ -18,6 +18,17 @@ def test_our_own_editorials_lack_nothing(real_site):
     assert {page.path: lacks for page in ours if (lacks := wanted.page_lacks(page))} == {}
 
 
+def test_a_paper_that_says_it_is_partly_covered_is_wanted(real_site):
+    partial = r"only part of the contest|without an editorial"
+    papers = [
+        paper
+        for paper in real_site.papers.values()
+        if paper.index and re.search(partial, (ROOT / paper.path).read_text("utf-8"))
+    ]
+    assert papers
+    assert [paper.id for paper in papers if not wanted.paper_lacks(paper)] == []
+
+
 def test_every_library_that_a_page_imports_is_pinned(real_site):
     pins = "".join(file.read_text() for file in ROOT.glob("requirements*.txt")).split()
     used = {

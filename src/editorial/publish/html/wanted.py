@@ -13,8 +13,11 @@ def paper_lacks(paper: Paper) -> list[str]:
     missing = (paper.meta.problems or 0) - len(
         {page.number.rstrip("abcdefgh") for page in paper.problems}
     )
+    # Without a count, a paper that is only partly written up would look complete.
+    is_uncounted = paper.meta.provenance == "official" and not paper.meta.problems
     lacks = {
         "a page of its own, `index.md`": paper.index is None,
+        "a count of the problems that the contest set": is_uncounted,
         f"an editorial for {counted(missing, 'more problem')}": missing > 0,
     }
     return [lack for lack, applies in lacks.items() if applies]
