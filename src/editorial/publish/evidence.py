@@ -26,6 +26,7 @@ _NOT_COMPUTED = {
 class Evidence:
     def __init__(self, page: Page, record: Record | None) -> None:
         self.page = page
+        self.figures = record.figures if record else {}
         self.libraries = set(record.libraries) if record else set()
         results = record.results if record else [None] * len(page.steps)
         self.results: dict[Step, dict[str, Any]] = {

@@ -2,6 +2,8 @@
 
 import json
 import re
+from base64 import b64encode
+from html import escape
 from typing import Any
 
 from editorial.publish.addresses import Addresses, readdressed
@@ -36,6 +38,20 @@ class Cells:
         if code.strip():
             cell = {"cell_type": "code", "metadata": metadata, "source": code}
             self._cells.append(cell | {"execution_count": None, "outputs": []})
+
+    def hidden_code(self, title: str, code: str) -> None:
+        self.code(f"# @title {title}\n{code}", cellView="form", jupyter={"source_hidden": True})
+
+    def picture(self, svg: bytes, alt: str) -> None:
+        """A stored output, since Colab's text cells show neither SVG nor attachments."""
+        alt = " ".join(alt.split())
+        source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+        html = f'<img alt="{escape(alt)}" src="{source}">'
+        self.hidden_code("Figure", f"import IPython.display\n\nIPython.display.HTML({html!r})")
+        shown = {"text/html": html, "text/plain": alt}
+        self._cells[-1]["outputs"] = [
+            {"output_type": "display_data", "data": shown, "metadata": {}}
+        ]
 
     def install(self, libraries: set[str]) -> None:
         """Only what a run saw installed: on PyPI, the name of a helper is a stranger's package."""

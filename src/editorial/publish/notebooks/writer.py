@@ -43,9 +43,12 @@ def _credit(page: Page, source: str) -> str:
 class _Writer:
     """Writes a page's nodes. With `runs_cells`, an embed is a code cell and not a listing."""
 
-    def __init__(self, cells: Cells, page: Page, addresses: Addresses, runs_cells: bool) -> None:
+    def __init__(
+        self, cells: Cells, evidence: Evidence, addresses: Addresses, runs_cells: bool
+    ) -> None:
         self.cells = cells
-        self.page = page
+        self.page = page = evidence.page
+        self.figures = evidence.figures
         self.addresses = addresses
         self.waiting = list(page.snippet.cells) if runs_cells else None
         self.parts = {
@@ -77,11 +80,20 @@ class _Writer:
             self.cells.write(f"{'#' * node.level} {self.text(node.children)}\n\n")
         elif isinstance(node, Block):
             if node.name == "figure":
-                self.run_until(figure_cell(self.page.snippet, node.title))
+                self._figure(node)
             opening, closing = self._around(node)
             self.cells.write(f"\n\n{opening}")
             self.write(node.children)
             self.cells.write(f"\n\n{closing}")
+
+    def _figure(self, block: Block) -> None:
+        """The code that draws a figure may give the answer away, so practice gets a picture."""
+        if self.waiting is not None:
+            self.run_until(figure_cell(self.page.snippet, block.title))
+        elif svg := self.figures.get(block.title):
+            self.cells.picture(svg, block.option("alt"))
+        else:
+            self.cells.write(f"\n\n*A figure that has not been drawn yet: {block.option('alt')}*")
 
     def _around(self, block: Block) -> tuple[str, str]:
         # A fold cannot reach over several cells, and a figure or a run cell starts a new one.
@@ -96,11 +108,7 @@ class _Writer:
         if block.name == "item":
             return f"**({block.title})** "
         if block.name == "figure":
-            return (
-                ""
-                if self.waiting is not None
-                else f"*A figure on the page: {block.option('alt')}* "
-            )
+            return ""
         if block.name == "question" and part:
             return f"*{' · '.join(part_facts(part))}*\n\n"
         if part and part.answer:
@@ -119,7 +127,7 @@ def solution_notebook(evidence: Evidence, source: str, addresses: Addresses) -> 
     page, cells = evidence.page, Cells()
     cells.write(f"# {page.title}: solutions\n\n{_credit(page, source)}")
     cells.install(evidence.libraries)
-    writer = _Writer(cells, page, addresses, runs_cells=True)
+    writer = _Writer(cells, evidence, addresses, runs_cells=True)
     writer.write(page.nodes)
     if writer.waiting:
         cells.write("\n\n## The rest of the script")
@@ -146,14 +154,13 @@ def practice_notebook(
         loader = (
             f"import types\n\ncontest = types.ModuleType('contest')\nexec({tools!r}, vars(contest))"
         )
-        heading = "# @title Run this once: it loads the checks"
-        cells.code(f"{heading}\n{loader}", cellView="form", jupyter={"source_hidden": True})
+        cells.hidden_code("Run this once: it loads the checks", loader)
     for evidence, source in problems:
         page = evidence.page
         if code_only:
             cells.write(f"\n\n# Problem {page.number}: {page.title}\n\n")
         cells.write(_credit(page, source))
-        _write_statement(_Writer(cells, page, addresses, runs_cells=False), code_only)
+        _write_statement(_Writer(cells, evidence, addresses, runs_cells=False), code_only)
     if checked:
         cells.write(
             "\n\n## Results\n\nIf you are sitting the paper, paste this cell's output there."
