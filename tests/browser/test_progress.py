@@ -141,6 +141,14 @@ def test_a_sheet_prints_with_or_without_solutions(visit, small):
     expect(page.locator("#tool button:visible, .md-header:visible")).to_have_count(0)
 
 
+def test_a_sheet_has_remarks_on_the_original_only_with_its_solutions(visit, real):
+    page = visit(real + "practice/sheet/?parts=usaaio/2026/round-1/7:7.1")
+    expect(page.locator(".ed-sheet")).to_contain_text("The output must have the shape")
+    expect(page.locator(".ed-sheet")).not_to_contain_text("original")
+    page.get_by_label("Show").select_option("yes")
+    expect(page.get_by_text("The original does not fix the type")).to_be_visible()
+
+
 def test_a_plan_puts_primers_first_and_mocks_last_and_fits_the_time(visit, small):
     page = visit(small)
     page.clock.set_fixed_time("2030-01-01T00:00:00")

@@ -21,7 +21,12 @@ async function printed(problem, paper, labels, hasSolutions) {
       part.replaceWith(...(index < last ? all(part, ".ed-setting") : []));
   });
   removeHelp(sheet, hasSolutions);
-  for (const fold of all(sheet, "details")) fold.setAttribute("open", "");
+  for (const fold of all(sheet, "details")) {
+    // Paper cannot fold, and these remarks are not for reading against the clock.
+    const isRemark = all(fold, "summary")[0].textContent === "About the original";
+    if (isRemark && !hasSolutions) fold.remove();
+    else fold.setAttribute("open", "");
+  }
   for (const image of all(sheet, "img")) image.removeAttribute("loading");
   return sheet;
 }
