@@ -22,6 +22,10 @@ from typing import Any
 from playwright.sync_api import Browser, Page, sync_playwright
 from timing import ENVIRONMENT, REPEATS, median
 
+from editorial.project import Project
+from editorial.publish.data.search import entry, files
+from editorial.read.site import Reader
+
 ROOT = Path(__file__).resolve().parents[1]
 # Lighthouse's slow phone.
 NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 2e5, "uploadThroughput": 9e4}
@@ -126,9 +130,10 @@ def grow_tenfold(site: Path) -> None:
     catalog["problems"] = copies(catalog["problems"], "id", "paper")
     catalog["papers"] = copies(catalog["papers"], "id")
     (site / "catalog.json").write_text(json.dumps(catalog))
-    index = json.loads((site / "search/search_index.json").read_bytes())
-    index["docs"] = copies(index["docs"], "location")
-    (site / "search/search_index.json").write_text(json.dumps(index))
+    read = Reader(Project(ROOT)).read().published().pages.values()
+    entries = [entry("x" * n + page.path, page.title, "", page) for n in range(10) for page in read]
+    for place, content in files(entries).items():
+        (site / place).write_bytes(content)
     compressed.cache_clear()
 
 

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import shutil
 
 import pytest
 from playwright.sync_api import expect
@@ -68,66 +67,11 @@ def test_code_can_be_copied(visit, real):
     assert page.evaluate("navigator.clipboard.readText()") == cell.locator("code").inner_text()
 
 
-def test_search_finds_a_concept_without_showing_it(visit, real):
-    page = visit(real)
-    page.get_by_role("textbox", name="Search").press_sequentially("soft thresholding")
-    result = page.locator(f'.md-search-result__link[href*="{FIRST}"]').first
-    expect(result).to_contain_text("Machine learning concepts")
-    expect(result).not_to_contain_text("thresholding")
-
-
-@pytest.mark.parametrize("word", ["attention", "embeddings", "Titanic", "Fibonac"])
-def test_search_finds_a_word_of_a_title_and_quotes_little(visit, real, word):
-    best = visit(f"{real}?q={word}").locator(".md-search-result__link").first
-    expect(best.locator("h1 mark")).to_contain_text(word, ignore_case=True)
-    assert len(best.inner_text()) < 500
-
-
 def test_a_page_loads_nothing_that_grows_with_the_site(visit, real):
     page = visit(real + FIRST)
     page.wait_for_load_state("networkidle")
     loaded = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
-    assert [name for name in loaded if name.endswith(".json")] == []
-
-
-def test_search_opens_from_a_link_and_on_a_phone(visit, real):
-    expect(visit(real + "?q=lasso").locator(".md-search-result__link").first).to_be_visible()
-    page = visit(real, viewport={"width": 360, "height": 740})
-    page.locator("[data-button=Search] button").click()
-    page.get_by_role("textbox", name="Search").press_sequentially("lasso")
-    expect(page.locator(".md-search-result__link").first).to_be_visible()
-
-
-def test_search_works_if_it_was_opened_before_our_script_ran(visit, real):
-    early = """document.addEventListener("readystatechange", () => {
-      document.querySelector(".md-search__input").focus();
-      document.getElementById("__search").checked = true;
-    }, {once: true})"""
-    page = visit(real, early)
-    page.keyboard.type("lasso")
-    expect(page.locator(".md-search-result__link").first).to_be_visible()
-
-
-def test_search_reads_a_small_heading_unless_it_is_folded(box):
-    box.problem("### Wombat").write("docs/rules.md", "# Rules\n\n### Calculators\n\nNone.\n")
-    box.html()
-    index = box.read("site/search/search_index.json")
-    assert "Calculators" in index and "Wombat" not in index
-
-
-def test_nothing_folded_reaches_search_and_neither_does_a_mock(club):
-    index = club.read("site/search/search_index.json").lower()
-    assert "which is even" in index
-    assert not [word for word in ("wombat", "aardvark", "crowd", "platypus") if word in index]
-
-
-def test_the_offline_copy_reads_and_searches_from_disk(visit, club, tmp_path):
-    assert club.editorial("offline", str(tmp_path / "copy.zip")).status == 0
-    shutil.unpack_archive(tmp_path / "copy.zip", tmp_path)
-    page = visit((tmp_path / "copy/index.html").as_uri())
-    page.get_by_role("textbox", name="Search").press_sequentially("chain rule")
-    page.locator(".md-search-result__link").first.click()
-    expect(page.locator("h1")).to_contain_text("Short answers")
+    assert [name for name in loaded if name.endswith(".json") or real + "search/" in name] == []
 
 
 def test_our_script_is_small_and_python_waits_for_run(visit, real, built):

@@ -23,7 +23,7 @@ def test_the_preview_follows_each_save(box):
         box.editorial("new", f"{FOLDER}/2-fresh-draft")
         assert preview.shows("Checked by code", f"{FOLDER}/2-fresh-draft/")
         box.edit(f"docs/{FOLDER}/2-fresh-draft.md", "Fresh draft", "Renamed")
-        for url in (f"{FOLDER}/1-one/", f"{FOLDER}/", "catalog.json", "search/search_index.json"):
+        for url in (f"{FOLDER}/1-one/", f"{FOLDER}/", "catalog.json", "search/pages.js"):
             assert preview.shows("Renamed", url)
         assert preview.shows("Renamed", f"{FOLDER}/usaaio-2030-round-1.ipynb")
         box.passes("--force")

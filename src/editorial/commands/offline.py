@@ -15,7 +15,8 @@ from editorial.project import Project
 def _is_offline_copy(file: Path) -> bool:
     try:
         with zipfile.ZipFile(file) as archive:
-            return f"{file.stem}/search/worker.js" in archive.namelist()
+            ours = {n.removeprefix(f"{file.stem}/assets/editorial/") for n in archive.namelist()}
+            return "site.css" in ours and "judge.py" not in ours
     except (OSError, zipfile.BadZipFile):
         return False
 

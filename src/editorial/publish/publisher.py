@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown import Markdown
@@ -86,7 +86,7 @@ class Publisher:
         self._rendered = _Latest(
             partial(render, addresses=addresses, markdown=markdown, cache=cache)
         )
-        self._searched = _Latest(search.entries)
+        self._searched = _Latest(search.entry)
         self._notebooks = _Latest(partial(practice_notebook, addresses=addresses, code_only=True))
 
     def titles(self, site: Site) -> dict[str, str]:
@@ -169,16 +169,16 @@ class Publisher:
                 problems = [(rendered[p.path].evidence, site.source_link(p)) for p in paper.coded]
                 files[place] = self._notebooks.get(place, paper.title, problems)
         files["catalog.json"] = json.dumps(catalog(site, self.addresses)).encode()
-        files["search/search_index.json"] = search.index_json(self._search_entries(site)).encode()
-        return files
+        return files | search.files(self._search_entries(site))
 
-    def _search_entries(self, site: Site) -> list[dict[str, Any]]:
+    def _search_entries(self, site: Site) -> list[search.Entry]:
         entries = []
         for path, title in self.titles(site).items():
             page, paper = site.pages.get(path), site.papers.get(posixpath.dirname(path))
-            if not page:
-                entries.append(search.entry(self.addresses.of(path), title, ""))
-            elif not (page.is_problem and paper and paper.is_mock):
-                full = f"{title} ({paper.title})" if paper and page.is_problem else title
-                entries += self._searched.get(path, page, self.addresses.of(path), full)
+            place = ""
+            if page and page.is_problem and paper:
+                if paper.is_mock:
+                    continue
+                place = f"{paper.title}, {'Primer' if page.is_primer else 'Problem'} {page.number}"
+            entries.append(self._searched.get(path, self.addresses.of(path), title, place, page))
         return entries

@@ -1,10 +1,18 @@
-"""The search index, in Material's format. Nothing that is folded goes into it."""
+"""The search index. Nothing that is folded goes into it.
+
+It is cut into small files, so that a search fetches only the words that start like the reader's,
+and the text of the results on show. Spellings and accents are left to `search/words.js`.
+"""
 
 import json
 import re
+import string
+import unicodedata
+import zlib
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from html import escape
-from typing import Any
+from dataclasses import dataclass
+from itertools import pairwise
 
 from editorial.read.links import heading_anchors
 from editorial.read.nodes import Block, Claim, Heading, Maths, Node, Text
@@ -13,15 +21,22 @@ from editorial.topics import TOPICS
 
 _OPEN_BLOCKS = ("setting", "question", "item", "note", "warning")
 _MARKUP = re.compile(r"[*`|\[\]]|-{3,}|!(?=\[)")
-_SENTENCE_END = re.compile(r"(?<=[.?!]) ")
-_CONFIG = {
-    "lang": ["en"],
-    "separator": r"""[\s\-,.:;?!()"…/]+""",
-    # No stemmer: Material searches by prefix, so `attention` would miss its own stem, `attent`.
-    "pipeline": ["stopWordFilter"],
-    # `keywords` is searched but never shown: it holds words that give the method away.
-    "fields": {"title": {"boost": 1e3}, "text": {"boost": 1}, "keywords": {"boost": 1e2}},
-}
+_WORD = re.compile(r"[^\W_]+")
+_COMPOUND = re.compile(r"\b\w+(?:[-_\u2013]\w+)+")
+# What a word is worth, by where it stands. In the text it is worth its count, up to _TEXT.
+_TITLE, _PLACE, _METHOD, _HEADING, _TEXT = 90, 60, 30, 15, 6
+_SHELF_OF = {letter: letter for letter in string.ascii_lowercase} | dict.fromkeys(
+    string.digits, "0"
+)
+
+
+@dataclass
+class Entry:
+    address: str
+    title: str
+    place: str  # such as "IOAI 2026, Problem 2"
+    sections: list[tuple[str, str, str]]  # anchor, heading and text
+    weights: Counter[str]
 
 
 def words(nodes: Iterable[Node]) -> str:
@@ -38,30 +53,70 @@ def words(nodes: Iterable[Node]) -> str:
     return " ".join("".join(pieces).split())
 
 
-def entries(page: Page, address: str, title: str) -> list[dict[str, Any]]:
+def entry(address: str, title: str, place: str, page: Page | None) -> Entry:
+    sections = _sections(page) if page else []
+    counts = Counter(_terms(" ".join(text for _, _, text in sections)))
+    weights = Counter({term: min(count, _TEXT) for term, count in counts.items()})
+    headings = " ".join(heading for _, heading, _ in sections)
+    for terms, weight in (
+        (_terms(title), _TITLE),
+        (_terms(place), _PLACE),
+        (_methods(page) if page else [], _METHOD),
+        (_terms(f"{headings} {page.meta.summary}") if page else [], _HEADING),
+    ):
+        weights.update(dict.fromkeys(terms, weight))
+    return Entry(address, title, place, sections, weights)
+
+
+def _sections(page: Page) -> list[tuple[str, str, str]]:
     anchors = heading_anchors(page)
-    sections: dict[Heading | None, list[Node]] = {None: []}
-    current = sections[None]
+    opening: list[Node] = []
+    headed: dict[Heading, list[Node]] = {}
+    current = opening
     for node in page.nodes:
         if isinstance(node, Heading) and node.level == 2:
-            current = sections[node] = []
+            current = headed[node] = []
         else:
             current.append(node)
-    topics = [TOPICS[name].title for name in page.meta.topics]
-    found = [entry(address, title, f"{page.meta.summary} {words(sections.pop(None))}")]
-    found[0]["keywords"] = escape(", ".join([*page.meta.concepts, *topics]), quote=False)
-    for heading, nodes in sections.items():
-        assert heading
-        found.append(entry(f"{address}#{anchors[heading]}", words(heading.children), words(nodes)))
-    return found
+    rest = [(anchors[head], words(head.children), words(nodes)) for head, nodes in headed.items()]
+    return [("", "", f"{page.meta.summary} {words(opening)}".strip()), *rest]
 
 
-def entry(address: str, title: str, text: str) -> dict[str, Any]:
-    title, text = (escape(part.strip(), quote=False) for part in (title, text))
-    # A result shows each paragraph that matches, whole, so we make them short.
-    text = text and f"<p>{_SENTENCE_END.sub('</p><p>', text)}</p>"
-    return {"location": address, "title": title, "text": text}
+def _terms(text: str) -> list[str]:
+    """`k-means` gives `k`, `means` and `kmeans`."""
+    text = unicodedata.normalize("NFC", text).lower()
+    joined = ("".join(_WORD.findall(compound)) for compound in _COMPOUND.findall(text))
+    return [*_WORD.findall(text), *filter(None, joined)]
 
 
-def index_json(documents: list[dict[str, Any]]) -> str:
-    return json.dumps({"config": _CONFIG, "docs": documents}, separators=(",", ":"))
+def _methods(page: Page) -> list[str]:
+    """Searched, but never shown. Neighbours are also joined, as in `batchnorm`."""
+    terms = []
+    for name in (*page.meta.concepts, *(TOPICS[topic].title for topic in page.meta.topics)):
+        terms += _terms(name) + [a + b for a, b in pairwise(_WORD.findall(name.lower()))]
+    return terms
+
+
+def files(entries: list[Entry]) -> dict[str, bytes]:
+    """A shelf maps each word to a flat list: a page's number, its weight, the next page's..."""
+    postings: dict[str, list[int]] = defaultdict(list)
+    for number, found in enumerate(entries):
+        for term, weight in found.weights.items():
+            postings[term] += number, weight
+    shelves: dict[str, dict[str, list[int]]] = {name: {} for name in (*_SHELF_OF.values(), "other")}
+    for term, pages in postings.items():
+        shelves[_SHELF_OF.get(term[0], "other")][term] = pages
+    contents = {
+        "pages": [(found.address, found.title, found.place) for found in entries],
+        **{f"words/{name}": shelf for name, shelf in shelves.items()},
+        **{f"text/{number}": found.sections for number, found in enumerate(entries)},
+    }
+    # Files that number the pages differently must not be mixed, as a browser's cache could.
+    edition = zlib.crc32(" ".join(found.address for found in entries).encode())
+    return {f"search/{name}.js": _script(edition, data) for name, data in contents.items()}
+
+
+def _script(edition: int, data: object) -> bytes:
+    """A page opened from disk may not fetch a file, but it may load a script."""
+    text = json.dumps({"edition": edition, "data": data}, separators=(",", ":"))
+    return f"document.currentScript.gives={text}".encode()

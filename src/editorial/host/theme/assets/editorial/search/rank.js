@@ -1,0 +1,66 @@
+// Which pages match a query, best first.
+(() => {
+  // Beside the weights in publish/data/search.py, where a word of a title is worth 90.
+  const IN_ORDER = 200;
+  const WHOLE_NAME = 1000;
+
+  /** @param {SearchWords} words @param {SearchRead} read @returns {SearchRank} */
+  function gives(words, read) {
+    /** The score of each page that has the term. @param {SearchTerm} term */
+    async function scores(term) {
+      const shelf = /^[a-z]/.exec(term.plain)?.[0] ?? (/^\d/.test(term.plain) ? "0" : "other");
+      const [own, accented, ...parts] = await Promise.all([
+        read(`words/${shelf}`),
+        read("words/other"),
+        ...term.parts.map(scores),
+      ]);
+      /** @type {Map<number, number>} */
+      const best = new Map();
+      /** @param {number} page @param {number} score */
+      function offer(page, score) {
+        if (score > (best.get(page) ?? 0)) best.set(page, score);
+      }
+      for (const [word, postings] of [own, accented].flatMap(Object.entries)) {
+        const likeness = words.likeness(term, words.form(word));
+        for (let at = 0; likeness && at < postings.length; at += 2)
+          offer(postings[at], likeness * postings[at + 1]);
+      }
+      for (const page of parts[0]?.keys() ?? [])
+        offer(page, Math.min(...parts.map((part) => part.get(page) ?? 0)) / 2);
+      return best;
+    }
+
+    /** Only their order tells "Round 1 Problem 2" from "Round 2 Problem 1".
+     * @param {SearchTerm[]} terms @param {string} name */
+    function bonus(terms, name) {
+      const typed = terms.flatMap((term) => (term.parts.length ? term.parts : term));
+      const named = words.split(name).map(words.form);
+      /** @param {SearchTerm} term @param {number} at */
+      const isAt = (term, at) => named[at]?.common === term.common;
+      const inOrder = typed
+        .slice(1)
+        .filter((term, before) =>
+          named.some((_, at) => isAt(typed[before], at) && isAt(term, at + 1)),
+        );
+      const isWhole = named.length === typed.length && typed.every(isAt);
+      return IN_ORDER * inOrder.length + (isWhole ? WHOLE_NAME : 0);
+    }
+
+    return async (terms) => {
+      /** @type {[SearchPage[], Map<number, number>[]]} */
+      const [pages, found] = await Promise.all([read("pages"), Promise.all(terms.map(scores))]);
+      const hits = pages.map((page, number) => ({
+        number,
+        page,
+        terms: terms.filter((_, index) => found[index].has(number)),
+        score: found.reduce((total, scores) => total + (scores.get(number) ?? 0), 0),
+      }));
+      const most = Math.max(1, ...hits.map((hit) => hit.terms.length));
+      const best = hits.filter((hit) => hit.terms.length === most);
+      for (const hit of best) hit.score += bonus(terms, hit.page[1]) + bonus(terms, hit.page[2]);
+      return best.sort((a, b) => b.score - a.score);
+    };
+  }
+
+  Object.assign(document.currentScript ?? {}, { gives });
+})();
