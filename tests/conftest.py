@@ -2,8 +2,8 @@ import pytest
 from hypothesis import settings
 from sandbox import ROOT, Sandbox, mkdocs
 
+from editorial.pipeline import Pipeline
 from editorial.project import Project
-from editorial.read.site import Reader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,7 +22,7 @@ def box(tmp_path):
 
 @pytest.fixture(scope="session")
 def real_site():
-    return Reader(Project(ROOT)).read().published()
+    return Pipeline(Project(ROOT)).site()
 
 
 @pytest.fixture(scope="session")

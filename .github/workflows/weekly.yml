@@ -46,3 +46,15 @@ jobs:
         env:
           ATEN_CPU_CAPABILITY: default
           NPY_DISABLE_CPU_FEATURES: X86_V3 X86_V4 AVX512_ICL AVX512_SPR
+
+  without-mkdocs:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install --requirement requirements.txt properdocs==1.6.7
+      - run: mkdocs build --strict --site-dir by-mkdocs
+      - run: properdocs build --strict --config-file mkdocs.yml --site-dir by-properdocs
+      - run: diff --recursive --ignore-matching-lines 'name="generator"' by-mkdocs by-properdocs

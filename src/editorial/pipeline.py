@@ -1,91 +1,119 @@
-"""Read, run and check, again and again, doing only what a change calls for."""
+"""Read, run and check, doing only what a change calls for. Every adapter goes through here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass
+from functools import partial
+from typing import Any, Self
 
-from editorial.check.page import check_alone, check_among
+from editorial.check.checks import check_page
 from editorial.check.report import Report
 from editorial.findings import Finding
+from editorial.kinds import KINDS
+from editorial.memo import Memo
 from editorial.project import Project
 from editorial.read.page import Page
-from editorial.read.site import Reader, Site
-from editorial.run.libraries import installation_stamp
-from editorial.run.record import Record, request_digest, surroundings_hold
+from editorial.read.pages import Pages, look
+from editorial.read.site import Site
+from editorial.run import record as records
+from editorial.run.libraries import engine_stamp, installation_stamp
+from editorial.run.record import Record
 from editorial.run.runner import Runner
 
 
 @dataclass
-class _State:
-    page: Page
+class _Run:
     request: str
     outcome: Future[Record]
-    remedies: object = None  # as they stood when the run began
-
-
-def _remedies(page: Page) -> object:
-    """What may cure a failed run, although it makes no record stale."""
-    return page.meta.slow, installation_stamp()
+    page: Page | None = None  # as it was when the run began; None for a stored record
+    installation: int = 0
 
 
 class Pipeline:
-    def __init__(self, project: Project, workers: int | None = None) -> None:
+    def __init__(self, project: Project, runner: Runner | None = None) -> None:
         self.project = project
-        self.runner = Runner(project, workers=workers)
-        self.site = Site({}, set())
+        self.runner = runner or Runner(project)
+        self.memo = Memo(project, partial(look, project), engine_stamp())
+        self.pages = Pages(self.memo, KINDS)
         self.on_record: Callable[[], object] = lambda: None
-        self._reader = Reader(project)
-        self._states: dict[str, _State] = {}
-        self._reports: dict[str, tuple[Record | None, Report]] = {}
+        self._runs: dict[str, _Run] = {}
 
-    def refresh(self, with_drafts: bool) -> Site:
-        """Read the project, and start the runs that it needs. Returns the pages to show."""
-        self.site = self._reader.read()
-        shown = self.site if with_drafts else self.site.published()
-        before, self._states, stale = self._states, {}, []
-        for page in (page for page in shown.pages.values() if page.runs):
-            state = before.get(page.path)
-            if state and self._still_serves(state, page):
-                self._states[page.path] = replace(state, page=page)
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.runner.close()
+
+    def site(self, with_drafts: bool = False) -> Site:
+        pages = (page for path in self.pages.documents if (page := self.pages.get(path)))
+        shown = (page for page in pages if with_drafts or not self.pages.is_draft(page))
+        return Site({page.path: page for page in shown}, self.pages)
+
+    def stale(self, paths: Iterable[str]) -> list[str]:
+        """Take up these pages' records, and return the pages that need a run."""
+        before, self._runs, stale = self._runs, {}, []
+        for path in paths:
+            if not (request := self.memo.stored(f"request {path}", self._request, path)):
                 continue
-            self.runner.cancel(page.path)  # or the run of an undone edit would store its record
-            if record := self.runner.stored(page):
-                self._states[page.path] = _State(page, record.request, Future())
-                self._states[page.path].outcome.set_result(record)
+            if (run := before.get(path)) and run.request == request and self._still_serves(run):
+                self._runs[path] = run
+                continue
+            self.runner.cancel(path)  # or the run of an undone edit would store its record
+            if record := records.load_fresh(self.project, path, request):
+                self._runs[path] = _Run(request, Future())
+                self._runs[path].outcome.set_result(record)
             else:
-                stale.append(page)
-        for page, outcome in self.runner.start(stale).items():
-            self._states[page.path] = _State(page, request_digest(page), outcome, _remedies(page))
-            outcome.add_done_callback(lambda _: self.on_record())
-        return shown
+                stale.append(path)
+        return stale
 
-    def _still_serves(self, state: _State, page: Page) -> bool:
-        if state.page is not page and state.request != request_digest(page):
-            return False
-        if not state.outcome.done():
-            return True
-        record = state.outcome.result()
-        if record.failures and state.remedies != _remedies(page):
-            return False
-        # A failure names a line of the page, which may have moved.
-        has_moved = state.page is not page and any(f.path == page.path for f in record.failures)
-        return not has_moved and surroundings_hold(self.project, record)
+    def start(self, paths: Iterable[str]) -> list[Future[Record]]:
+        """Run those of these pages that have code, whether they are stale or not."""
+        outcomes = self.runner.start(p for p in map(self.pages.get, paths) if p and p.runs)
+        for page, outcome in outcomes.items():
+            request = records.request_digest(page)
+            self._runs[page.path] = _Run(request, outcome, page, installation_stamp())
+            outcome.add_done_callback(lambda _: self.on_record())
+        return list(outcomes.values())
 
     def is_running(self, path: str) -> bool:
-        return path in self._states and not self._states[path].outcome.done()
+        return path in self._runs and not self._runs[path].outcome.done()
 
-    def record(self, page: Page, wait: bool) -> Record | None:
-        state = self._states.get(page.path)
-        return state.outcome.result() if state and (wait or state.outcome.done()) else None
+    def record(self, path: str, wait: bool = True) -> Record | None:
+        run = self._runs.get(path)
+        return run.outcome.result() if run and (wait or run.outcome.done()) else None
 
-    def findings(self, page: Page, record: Record | None) -> list[Finding]:
-        known = self._reports.get(page.path)
-        if not known or known[0] is not record or known[1].page is not page:
-            known = self._reports[page.path] = record, check_alone(page, record)
-        report = Report(page, list(known[1].findings))
-        check_among(report, self.site)
-        return report.findings
+    def report(self, path: str, record: Record | None) -> Report | None:
+        page = self.pages.get(path)
+        return check_page(page, record, self.pages) if page else None
+
+    def findings(self, path: str, record: Record | None) -> list[Finding]:
+        """Those of `report`. For a page that has not changed, it is not even parsed."""
+        rows = self.memo.stored(f"findings {path}", self._findings, path, record)
+        return [Finding(*row) for row in rows]
 
     def inputs(self) -> set[str]:
-        outcomes = (state.outcome for state in self._states.values() if state.outcome.done())
+        outcomes = (run.outcome for run in self._runs.values() if run.outcome.done())
         return {path for outcome in outcomes for path in outcome.result().inputs}
+
+    def _request(self, path: str) -> str:
+        page = self.pages.get(path)
+        return records.request_digest(page) if page and page.runs else ""
+
+    def _findings(self, path: str, record: Record | None) -> list[tuple[Any, ...]]:
+        report = self.report(path, record)
+        return [astuple(finding) for finding in report.findings] if report else []
+
+    def _still_serves(self, run: _Run) -> bool:
+        if not run.outcome.done():
+            return True
+        record = run.outcome.result()
+        if record.failures and run.page and (page := self.pages.get(run.page.path)):
+            # These may cure a failure, or move its line, although they make no record stale.
+            may_be_cured = (run.page.meta.slow, run.installation) != (
+                page.meta.slow,
+                installation_stamp(),
+            )
+            has_moved = page is not run.page and any(f.path == page.path for f in record.failures)
+            if may_be_cured or has_moved:
+                return False
+        return records.surroundings_hold(self.project, record)

@@ -2,21 +2,18 @@
 
 import gc
 from collections.abc import Iterator
-from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from editorial.check.page import check_page
+from editorial.pipeline import Pipeline
 from editorial.project import NoProject, Project, is_page
 from editorial.read.page import Page
-from editorial.read.site import Reader, Site
-from editorial.run.record import Record
 from editorial.run.runner import Runner
 
-_SITE = pytest.StashKey[tuple[Project, Site]]()
-_RUNS = pytest.StashKey[dict[Page, Future[Record]]]()
+_PIPELINE = pytest.StashKey[Pipeline]()
+_HAS_STARTED = pytest.StashKey[bool]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -26,19 +23,19 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "PageFile | None":
     if not is_page(file_path.name):
         return None
-    if _SITE not in parent.config.stash:
+    stash = parent.config.stash
+    if _PIPELINE not in stash:
         try:
             project = Project.around(parent.config.rootpath)
         except NoProject:
             return None
-        parent.config.stash[_SITE] = project, Reader(project).read()
-        gc.freeze()  # pytest collects garbage five times as it ends, and the pages are not garbage
-    project, site = parent.config.stash[_SITE]
-    page = (
-        site.pages.get(project.relative(file_path))
-        if file_path.is_relative_to(project.root)
-        else None
-    )
+        stash[_PIPELINE] = Pipeline(project, Runner(project, stores=False))
+        parent.config.add_cleanup(stash[_PIPELINE].runner.close)
+    pipeline = stash[_PIPELINE]
+    if not file_path.is_relative_to(pipeline.project.root):
+        return None
+    page = pipeline.pages.get(pipeline.project.relative(file_path))
+    gc.freeze()  # pytest collects garbage five times as it ends, and the pages are not garbage
     return PageFile.from_parent(parent, path=file_path, page=page) if page else None
 
 
@@ -60,19 +57,14 @@ class PageTest(pytest.Item):
         self.page = page
 
     def runtest(self) -> None:
-        project, site = self.config.stash[_SITE]
-        if _RUNS not in self.config.stash:
-            self._start_all(project)
-        run = self.config.stash[_RUNS].get(self.page)
-        if findings := check_page(self.page, run.result() if run else None, site).findings:
+        pipeline, path = self.config.stash[_PIPELINE], self.page.path
+        if _HAS_STARTED not in self.config.stash:  # every chosen page, so that all cores work
+            self.config.stash[_HAS_STARTED] = True
+            pipeline.start(
+                test.page.path for test in self.session.items if isinstance(test, PageTest)
+            )
+        if findings := pipeline.findings(path, pipeline.record(path)):
             pytest.fail("\n".join(map(str, findings)), pytrace=False)
-
-    def _start_all(self, project: Project) -> None:
-        """The first page's test starts every chosen page, so that all cores work."""
-        runner = Runner(project, stores=False)
-        self.config.add_cleanup(runner.close)
-        pages = (item.page for item in self.session.items if isinstance(item, PageTest))
-        self.config.stash[_RUNS] = runner.start(page for page in pages if page.runs)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.page.path

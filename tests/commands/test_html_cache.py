@@ -35,7 +35,7 @@ def test_kept_html_follows_an_option_of_markdown(box):
 
 def test_damaged_html_is_made_again(box):
     before = box.problem().html()
-    for path, content in box.files(".cache/editorial/html").items():
+    for path, content in box.files(".cache/editorial/memo").items():
         box.write(path, content[:40])
     assert box.html() == before
 

@@ -18,7 +18,7 @@ def test_the_preview_follows_each_save(box):
         box.write(SNIPPET, "def broken(:\n")
         assert preview.shows("SyntaxError")
         box.write(SNIPPET, "x = 2\n")
-        assert preview.shows("Checked by code")
+        assert preview.shows('data-value="2"')
 
         box.editorial("new", f"{FOLDER}/2-fresh-draft")
         assert preview.shows("Checked by code", f"{FOLDER}/2-fresh-draft/")
@@ -27,7 +27,7 @@ def test_the_preview_follows_each_save(box):
             assert preview.shows("Renamed", url)
         assert preview.shows("Renamed", f"{FOLDER}/usaaio-2030-round-1.ipynb")
         box.passes("--force")
-        assert preview.shows("Checked by code")
+        assert preview.shows('data-value="2"')
 
 
 HOLD_THE_FIRST_BUILD = """
@@ -47,7 +47,7 @@ def test_a_run_that_ends_during_the_first_build_is_shown(box, tmp_path):
     box.write("hold.py", HOLD_THE_FIRST_BUILD.format(go=go))
     box.write("mkdocs.yml", box.read("mkdocs.yml") + "hooks: [hold.py]\n")
     with box.serving() as preview:
-        assert preview.shows("Checked by code")
+        assert preview.shows('data-value="1"')
 
 
 def test_a_slow_snippet_holds_up_no_other_page(box):

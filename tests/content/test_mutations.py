@@ -5,13 +5,15 @@ import re
 import pytest
 from sandbox import ROOT
 
-from editorial.check.page import check_results
+from editorial.check.checks import check_results
 from editorial.check.report import Report
+from editorial.kinds import KINDS
+from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
+from editorial.kinds.valued import Answer
 from editorial.project import Project
 from editorial.read.nodes import Binding
 from editorial.read.numbers import Number
 from editorial.read.page import read_page
-from editorial.read.parts import Part
 from editorial.run import record as records
 
 PAGES = sorted(
@@ -34,15 +36,20 @@ def edits(page):
     """For each step that can be altered: where its text starts, and its old and new text."""
     for step in page.steps:
         subject = step.subject
+        quote = (
+            step.quote
+            if isinstance(step, BlockOutput)
+            else isinstance(step, CellOutput) and subject
+        )
         if isinstance(subject, Binding) and subject.written is not None:
             yield step, subject.start, subject.text, moved(subject.written)
-        elif step.quote and step.quote.code.strip():
-            old = re.search(r"\w", page.source.text[step.quote.code_start :])
-            yield step, step.quote.code_start + old.start(), old[0], "?"
-        elif step.example and step.example.want.strip():
+        elif quote and quote.code.strip():
+            old = re.search(r"\w", page.source.text[quote.code_start :])
+            yield step, quote.code_start + old.start(), old[0], "?"
+        elif isinstance(step, Doctest) and step.example.want.strip():
             start = page.source.offset(step.line + step.example.source.count("\n"))
             yield step, start, "", "?"
-        elif isinstance(subject, Part) and step.kind == "value":
+        elif isinstance(step, Answer):
             old = subject.solutions[0].option("answer")
             if subject.kind == "number":
                 yield step, subject.start_of("answer"), old, moved(subject.written)
@@ -59,7 +66,7 @@ def test_every_altered_result_is_caught(real_site, name):
         assert text[start:].startswith(old)
         text = text[:start] + new + text[start + len(old) :]
         altered.append(page.steps.index(step))
-    mutant = read_page(f"docs/{name}.md", text, page.snippet.text)
+    mutant = read_page(f"docs/{name}.md", text, page.snippet.text, KINDS)
     assert altered
     for index in altered:
         for version, fails in ((page, False), (mutant, True)):

@@ -7,11 +7,9 @@ import pytest
 from sandbox import FOLDER, PAGE, SNIPPET, Sandbox
 
 from editorial import limits
+from editorial.pipeline import Pipeline
 from editorial.project import Project
-from editorial.publish.addresses import Addresses
-from editorial.publish.html import slots
-from editorial.publish.rendering import render
-from editorial.read.site import Reader
+from editorial.publish.rendering import Settings, render
 from editorial.run import record
 
 TEXT = """\
@@ -58,8 +56,9 @@ def published(box):
     """The page's HTML, with white space, paragraph breaks and typography evened out."""
     box.passes()
     project = Project(box.root)
-    page = Reader(project).read().pages[PAGE]
-    html = render(page, record.load(project, PAGE), "", Addresses(), slots.converter()).html
+    pipeline = Pipeline(project)
+    page = pipeline.pages.get(PAGE)
+    html = render(page, record.load(project, PAGE), "", Settings(), pipeline.memo).html
     return page.meta, re.sub(r"\s|</?p>", "", html.replace("−", "-"))
 
 

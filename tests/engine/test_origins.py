@@ -3,6 +3,7 @@
 import pytest
 from sandbox import FRONT, PAGE, PART
 
+from editorial.kinds import KINDS
 from editorial.publish.origins import Work, trace_origins
 from editorial.read.page import read_page
 
@@ -33,7 +34,7 @@ score = rows.mean()
 
 
 def origin(expression, before='--8<-- "loop"'):
-    page = read_page(PAGE, FRONT + PART.format(f"{before}\n\n[1]{{= {expression}}}"), CODE)
+    page = read_page(PAGE, FRONT + PART.format(f"{before}\n\n[1]{{= {expression}}}"), CODE, KINDS)
     return trace_origins(page)[page.steps[-1]]
 
 

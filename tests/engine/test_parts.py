@@ -5,14 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sandbox import FRONT, PAGE, SNIPPET
 
-from editorial.check.page import check_page
+from editorial.check.checks import check_page
 from editorial.judge import broken_bans, judge
-from editorial.publish.addresses import Addresses
-from editorial.publish.html import slots
+from editorial.kinds import KINDS
+from editorial.pipeline import Pipeline
+from editorial.project import Project
 from editorial.publish.notebooks.tools import rung_reached
-from editorial.publish.rendering import render
+from editorial.publish.rendering import Settings, render
 from editorial.read.page import RESERVED, read_page
-from editorial.read.site import Site
 
 TEXT = """\
 ## 1.1 Choice
@@ -186,16 +186,21 @@ places = st.integers(0, len(LINES) - 1)
 scraps = st.sampled_from(LINES) | st.text("$[]{}=/\\`|:,()1.a -", max_size=8)
 
 
+@pytest.fixture(scope="module")
+def empty(tmp_path_factory):
+    return Pipeline(Project(tmp_path_factory.mktemp("empty")))
+
+
 @settings(max_examples=300)
 @given(st.lists(st.tuples(places, st.integers(0, 30), scraps), min_size=1, max_size=4))
-def test_a_mangled_page_gives_findings_and_a_preview_and_never_a_crash(changes):
+def test_a_mangled_page_gives_findings_and_a_preview_and_never_a_crash(empty, changes):
     lines = list(LINES)
     for place, kept, scrap in changes:
         lines[place] = lines[place][:kept] + scrap
-    page = read_page(PAGE, "\n".join(lines), CODE)
-    report = check_page(page, None, Site({PAGE: page}, {PAGE}))
+    page = read_page(PAGE, "\n".join(lines), CODE, KINDS)
+    report = check_page(page, None, empty.pages)
     assert all(1 <= finding.line <= len(lines) for finding in report.findings)
-    html = render(page, None, "", Addresses(), slots.converter()).html
+    html = render(page, None, "", Settings(), empty.memo).html
     assert not RESERVED.search(html)
 
 

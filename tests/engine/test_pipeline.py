@@ -8,14 +8,18 @@ from editorial.project import Project
 
 @pytest.fixture
 def pipeline(box):
-    pipeline = Pipeline(Project(box.root))
-    with pipeline.runner:
+    with Pipeline(Project(box.root)) as pipeline:
         yield pipeline
 
 
+def save(pipeline):
+    pipeline.memo.refresh()
+    return pipeline.start(pipeline.stale([PAGE]))
+
+
 def findings_after_a_save(pipeline):
-    page = pipeline.refresh(with_drafts=True).pages[PAGE]
-    return pipeline.findings(page, pipeline.record(page, wait=True))
+    save(pipeline)
+    return pipeline.findings(PAGE, pipeline.record(PAGE))
 
 
 def test_marking_a_page_slow_cures_its_timeout(box, pipeline, monkeypatch):
@@ -30,8 +34,7 @@ def test_an_undone_edit_stores_no_record(box, pipeline, tmp_path):
     box.problem("[1]{= x}").passes()
     before, go = box.files(RECORD), tmp_path / "go"
     box.write(SNIPPET, f"import os\nx = 2\nwhile not os.path.exists({str(go)!r}): pass\n")
-    pipeline.refresh(with_drafts=True)
-    undone = pipeline._states[PAGE].outcome
+    [undone] = save(pipeline)
     box.write(SNIPPET, "x = 1\n")
     assert findings_after_a_save(pipeline) == []
     go.touch()

@@ -1,4 +1,4 @@
-"""A part's answer, its checker and its ladder. `--update` never touches these."""
+"""A part's answer. `--update` never touches it."""
 
 from typing import Any
 
@@ -47,22 +47,3 @@ def _check_choice(report: Report, part: Part, value: Any) -> None:
     if found != [part.answer]:
         message = f"the answer is {part.answer}, but the code finds {' and '.join(found) or 'none'}"
         report.add(part.start_of("answer"), message)
-
-
-def check_exercise(report: Report, part: Part, result: dict[str, Any]) -> None:
-    assert part.exercise
-    if part.exercise.is_scored and result["score"] is None:
-        report.add(part.start_of("scorer"), "the scorer must return the score")
-    for mistake, status in zip([*part.exercise.mistakes, None], result["wrong"], strict=False):
-        if mistake is None and status == "passed":
-            report.add(part.start_of("checker"), "the checker accepts the blank starter")
-        elif mistake and status == "passed":
-            report.add(mistake.start, "the checker accepts this wrong solution")
-        elif mistake and status == "broken":
-            report.add(mistake.start, "this wrong solution does not run, so it tests nothing")
-
-
-def check_ladder(report: Report, part: Part, value: Any) -> None:
-    scores = value.values() if isinstance(value, dict) else []
-    if len(scores) < 2 or not all(type(score) in (int, float) for score in scores):
-        report.add(part.start_of("ladder"), "`ladder` must be a dictionary from rungs to scores")

@@ -36,6 +36,8 @@ _STATEMENT = ("setting", "question")
 
 def check_givens(report: Report) -> None:
     page = report.page
+    if not (page.is_problem and page.is_readable):
+        return
     givens = _givens(page)
     labels = {part.label.rstrip(ascii_lowercase) for part in page.parts}
     for start, number, claim in _unbound(page.nodes, None):

@@ -3,11 +3,9 @@
 import doctest
 import re
 from difflib import ndiff
-from typing import Any
 
 from editorial.check.report import Report
 from editorial.read.nodes import Fence
-from editorial.read.steps import Step
 
 _CHECKER = doctest.OutputChecker()
 
@@ -42,24 +40,25 @@ def check_quote(report: Report, fence: Fence, printed: str) -> None:
         report.add_fixable(fence.code_start, fence.code_end, text, _difference(quoted, printed))
 
 
-def check_stored(report: Report, step: Step, stored: str | None, printed: str) -> None:
+def check_stored(report: Report, line: int, stored: str | None, printed: str) -> None:
     """Jupyter wraps a long value in its own way, so white space does not count."""
     if stored is not None and "".join(stored.split()) != "".join(printed.split()):
         difference = _difference(_tidy(stored), _tidy(printed)).replace("quoted", "stored", 1)
-        report.add(report.page.source.offset(step.line), f"{difference}\nRun the notebook again.")
+        report.add(report.page.source.offset(line), f"{difference}\nRun the notebook again.")
 
 
-def check_example(report: Report, step: Step, result: dict[str, Any]) -> None:
-    example, fence, source = step.example, step.subject, report.page.source
-    assert example and isinstance(fence, Fence)
+def check_example(
+    report: Report, fence: Fence, line: int, example: doctest.Example, printed: str, raised: str
+) -> None:
+    source = report.page.source
     flags = sum(flag for flag, is_on in example.options.items() if is_on)
-    first = step.line + example.source.count("\n")
+    first = line + example.source.count("\n")
     start, end = source.offset(first), source.offset(first + example.want.count("\n"))
-    if raised := result.get("raised"):
+    if raised:
         if not (example.exc_msg and _CHECKER.check_output(example.exc_msg, raised, flags)):
-            report.add(source.offset(step.line), raised.strip())
+            report.add(source.offset(line), raised.strip())
         return
-    quoted, printed = _tidy(example.want), _tidy(result["output"])
+    quoted, printed = _tidy(example.want), _tidy(printed)
     # The standard comparison would take 1 for True.
     if not _CHECKER.check_output(quoted, printed, flags | doctest.DONT_ACCEPT_TRUE_FOR_1):
         marked = re.sub(r"(?m)^(?=\n)", doctest.BLANKLINE_MARKER, printed)

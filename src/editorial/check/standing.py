@@ -5,13 +5,13 @@ import re
 
 from editorial.check.report import Report
 from editorial.findings import suggestion
-from editorial.project import GENERATED
+from editorial.project import GENERATED, in_section
 from editorial.read.links import heading_anchors, is_external, resolve
 from editorial.read.nodes import Address, Citation
-from editorial.read.site import Site
+from editorial.read.pages import Pages
 
 
-def check_links(report: Report, site: Site) -> None:
+def check_links(report: Report, site: Pages) -> None:
     page = report.page
     for node in page.all_nodes:
         if isinstance(node, Citation) and not node.source:
@@ -20,7 +20,7 @@ def check_links(report: Report, site: Site) -> None:
             report.add(node.start, fault)
 
 
-def _link_fault(report: Report, site: Site, link: Address) -> str:
+def _link_fault(report: Report, site: Pages, link: Address) -> str:
     page = report.page
     if link.is_image and page.is_problem:
         return "draw a picture in the snippet, and show it with a `figure` block"
@@ -35,9 +35,11 @@ def _link_fault(report: Report, site: Site, link: Address) -> str:
     if path not in site.documents and posixpath.dirname(path) + "/index.md" != path:
         near = (posixpath.relpath(document, page.folder) for document in site.documents)
         return f"the link `{link.target}` leads to no file{suggestion(link.target, near)}"
-    if path not in site.documents and posixpath.dirname(path) not in site.papers:
+    if path not in site.documents and not (
+        in_section(path) and site.in_folder(posixpath.dirname(path))
+    ):
         return f"the link `{link.target}` leads to no file"
-    target = site.pages.get(path)
+    target = site.get(path)
     if target and site.is_draft(target) and not site.is_draft(page):
         return f"the link `{link.target}` leads to a draft, which is not published"
     if target and anchor and target.is_readable:
@@ -47,7 +49,7 @@ def _link_fault(report: Report, site: Site, link: Address) -> str:
     return ""
 
 
-def check_bar(report: Report, site: Site) -> None:
+def check_bar(report: Report, site: Pages) -> None:
     page = report.page
     if not page.is_problem or not page.is_readable or site.is_draft(page):
         return
@@ -55,7 +57,7 @@ def check_bar(report: Report, site: Site) -> None:
         report.add(0, "an official problem needs `source`, here or in the paper's index.md")
     if not page.parts:
         report.add(0, "the page needs a part: a `## 1 Title` heading, a question and a solution")
-    first = next(other for other in site.papers[page.folder].problems if other.id == page.id)
+    first = site.first_with_number(page)
     if first is not page and not site.is_draft(first):
         advice = "add a further `solution` block there, or name this file like `3b-title.md`"
         report.add(0, f"{first.path} has this number already; {advice}")

@@ -44,7 +44,7 @@ def _problem_files(root: Path, name: str, draft: bool) -> dict[str, str]:
     values = {
         "number": match["number"],
         "title": match["title"].replace("-", " ").capitalize(),
-        "draft": "draft: true\n" * draft,
+        "draft": "draft: true\n" if draft else "",
     }
     files = {page: _filled("page", **values), snippet_path(page): _filled("snippet")}
     if not (root / folder / "index.md").exists():

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from editorial.commands import UsageError
 from editorial.findings import suggestion
+from editorial.pipeline import Pipeline
 from editorial.project import Project, page_stem, record_folder, snippet_path
-from editorial.read.page import Page
-from editorial.run.record import Record
 from editorial.run.runner import guessed_cost
 
 
@@ -34,28 +33,30 @@ def _covers(path: str, page: str) -> bool:
     return path == "." or any(f"{name}/".startswith(f"{path}/") for name in names)
 
 
-def touched(project: Project, stored: dict[Page, Record | None], revision: str) -> list[Page]:
+def touched(pipeline: Pipeline, paths: list[str], revision: str) -> list[str]:
     """The pages with no fresh record, or whose files or inputs differ from `revision`."""
     command = ["git", "diff", "--name-only", "--relative", "-z", "--end-of-options", revision, "--"]
-    diff = subprocess.run(command, cwd=project.root, capture_output=True, encoding="utf-8")
+    diff = subprocess.run(command, cwd=pipeline.project.root, capture_output=True, encoding="utf-8")
     if diff.returncode:
         raise UsageError(f"git cannot compare with `{revision}`: {diff.stderr.strip()}")
     changed = set(diff.stdout.split("\0"))
     changed |= {posixpath.dirname(path) for path in changed if path.startswith("records/")}
 
-    def is_touched(page: Page, record: Record) -> bool:
-        own = {page.path, page.snippet.path, record_folder(page.path), *record.inputs}
-        return not own.isdisjoint(changed)
+    def is_touched(path: str) -> bool:
+        record = pipeline.record(path)
+        own = {path, snippet_path(path), record_folder(path)}
+        return not record or not changed.isdisjoint([*own, *record.inputs])
 
-    return [page for page, record in stored.items() if not record or is_touched(page, record)]
+    return list(filter(is_touched, paths))
 
 
-def shard(project: Project, pages: list[Page], number: int, count: int) -> list[Page]:
+def shard(pipeline: Pipeline, paths: list[str], number: int, count: int) -> list[str]:
     """Deals the pages out, the costliest first, each to the shard with the least work."""
-    known = _committed_costs(project)
-    costs = {page: known.get(record_folder(page.path), guessed_cost(page)) for page in pages}
+    known = _committed_costs(pipeline.project)
+    pages = filter(None, map(pipeline.pages.get, paths))
+    costs = {page.path: known.get(record_folder(page.path), guessed_cost(page)) for page in pages}
     loads, mine = [0] * count, []
-    for page in sorted(pages, key=lambda page: (-costs[page], page.path)):
+    for page in sorted(costs, key=lambda page: (-costs[page], page)):
         lightest = loads.index(min(loads))
         loads[lightest] += costs[page]
         if lightest == number - 1:

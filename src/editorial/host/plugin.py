@@ -4,8 +4,6 @@ import atexit
 import gc
 import logging
 import os
-import time
-from collections.abc import Callable
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -20,46 +18,29 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from platformdirs import user_cache_path
-from watchdog.observers.polling import PollingObserver
 
 from editorial.findings import Finding, counted
+from editorial.host.watcher import Watcher
 from editorial.pipeline import Pipeline
 from editorial.project import Project, page_stem
 from editorial.publish import assets
 from editorial.publish.addresses import Addresses
-from editorial.publish.cache import HtmlCache
-from editorial.publish.html import font, navigation, slots
+from editorial.publish.html import font, navigation
 from editorial.publish.publisher import TEMPLATES, Output, Publisher
-from editorial.run.runner import cores
+from editorial.publish.rendering import Settings
+from editorial.run.runner import Runner, cores
 
 log = logging.getLogger("mkdocs.plugins.editorial")
 _OUR_OWN = ("toc", "tables", "fenced_code")
 _SPARE_WORKERS = 2  # in the preview, so that slow snippets cannot hold up a quick one
 
 
-class _Observer(PollingObserver):
-    """MkDocs' own looks for changes twice a second, which would be half of the wait."""
-
-    def __init__(self, on_watching: Callable[[], None]) -> None:
-        super().__init__(timeout=0.1)
-        self._on_watching = on_watching
-
-    def start(self) -> None:
-        super().start()
-        self._on_watching()
-
-
 class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self._is_preview = False
-        self._has_signalled = False
         self._is_offline = "EDITORIAL_OFFLINE" in os.environ
         self._pipeline: Pipeline | None = None
-        self._server: LiveReloadServer | None = None
-        self._settings: object = None
-        self._frame: object = None
-        self._laid_out: dict[str, tuple[Output, str]] = {}
-        self._watched: set[Path] = set()
+        self._watcher: Watcher | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_preview = command == "serve"
@@ -75,62 +56,62 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._project = Project(Path(config.config_file_path).parent.resolve())
         if Path(config.docs_dir).resolve() != self._project.root / "docs":
             raise PluginError("the pages must be in `docs/`, beside mkdocs.yml")
-        if not self._pipeline:
-            self._pipeline = Pipeline(self._project, cores() + _SPARE_WORKERS * self._is_preview)
-            self._pipeline.on_record = self._ask_for_rebuild
+        self._pipeline = pipeline = self._pipeline or self._open_pipeline()
+        pipeline.memo.refresh()
+        self._site = pipeline.site(with_drafts=self._is_preview)
         # The snippets start now, and run while MkDocs gets ready.
-        self._site = self._pipeline.refresh(with_drafts=self._is_preview)
+        pipeline.start(pipeline.stale(self._site.pages))
         self._findings: list[Finding] = []
-        self._prepare_publisher(config)
-        self._titles = self._publisher.titles(self._site)
-        config.nav = _as_nav(navigation.menu(self._site, self._publisher.has_tools))
-        if self._frame != (frame := (config.nav, self._settings)):
-            self._frame, self._laid_out = frame, {}
-
-    def _prepare_publisher(self, config: MkDocsConfig) -> None:
-        if self._is_offline:
-            config.use_directory_urls = False
-        addresses = Addresses(
-            config.use_directory_urls, config.site_url or "", config.repo_url or ""
-        )
-        settings = (addresses, Path(config.config_file_path).read_bytes())
-        if settings != self._settings:
-            extensions = [name for name in config.markdown_extensions if name not in _OUR_OWN]
-            markdown = slots.converter(extensions, config.mdx_configs)
-            has_tools = not self._is_offline
-            # A site's own extension may read files that we cannot know of.
-            cache = (
-                None if extensions else HtmlCache(self._project, (addresses, config.mdx_configs))
-            )
-            self._publisher = Publisher(markdown, addresses, config.site_name, has_tools, cache)
-            self._settings = settings
+        self._publisher = Publisher(self._site, self._settings(config), pipeline.memo)
         config.markdown_extensions = []  # MkDocs is given no Markdown to convert
         config.extra["offline"] = self._is_offline
+        config.nav = _as_nav(navigation.menu(self._site, has_tools=not self._is_offline))
+        self._frame = config.nav, Path(config.config_file_path).read_bytes()
+        self._layouts: dict[str, list[str]] = {}
+
+    def _open_pipeline(self) -> Pipeline:
+        if not self._is_preview:
+            return Pipeline(self._project)
+        pipeline = Pipeline(self._project, Runner(self._project, workers=cores() + _SPARE_WORKERS))
+        self._watcher = Watcher(self._project)
+        pipeline.on_record = self._watcher.ask_for_rebuild
+        return pipeline
+
+    def _settings(self, config: MkDocsConfig) -> Settings:
+        if self._is_offline:
+            config.use_directory_urls = False
+        return Settings(
+            config.site_name,
+            Addresses(config.use_directory_urls, config.site_url or "", config.repo_url or ""),
+            has_tools=not self._is_offline,
+            extensions=[name for name in config.markdown_extensions if name not in _OUR_OWN],
+            extension_settings=config.mdx_configs,
+        )
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         assert self._pipeline
-        pages = self._pipeline.site.pages
+        pages, titles = self._pipeline.pages, self._publisher.titles
         kept = [
             file
             for file in files
-            if f"docs/{file.src_uri}" not in pages and assets.is_needed(file.src_uri)
+            if not pages.get(f"docs/{file.src_uri}") and assets.is_needed(file.src_uri)
         ]
-        blanks = [File.generated(config, _as_markdown(path), content="") for path in self._titles]
-        self._paths = {_as_markdown(path): path for path in self._titles}
+        blanks = [File.generated(config, _as_markdown(path), content="") for path in titles]
+        self._paths = {_as_markdown(path): path for path in titles}
         _cache_templates(TEMPLATES)
         # The other pages are rendered while the snippets run.
-        running_last = sorted(self._titles, key=self._pipeline.is_running)
+        running_last = sorted(titles, key=self._pipeline.is_running)
         self._outputs = {path: self._output(path) for path in running_last}
         return Files([*kept, *blanks])
 
     def _output(self, path: str) -> Output:
         assert self._pipeline
         record, findings = None, []
-        if source := self._site.pages.get(path):
-            record = self._pipeline.record(source, wait=not self._is_preview)
-            findings = self._pipeline.findings(source, record)
+        if path in self._site.pages:
+            record = self._pipeline.record(path, wait=not self._is_preview)
+            findings = self._pipeline.findings(path, record)
             self._findings += findings
-        return self._publisher.output(self._site, path, self._titles[path], record, findings)
+        return self._publisher.output(path, record, findings)
 
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -139,11 +120,14 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if path is None:
             return html
         output = self._outputs[path]
-        before, laid_out = self._laid_out.get(path, (None, ""))
-        if laid_out and before == output:
+        assert self._pipeline
+        # Material's layout is a third of the preview's wait. This list holds it once it is made.
+        layout: list[str] = self._pipeline.memo.call(
+            f"layout {path}", lambda *_: [], output, self._frame
+        )
+        self._layouts[path] = layout
+        if layout:
             page.meta["template"] = "unchanged.html"
-        else:
-            self._laid_out[path] = output, ""
         page.meta.update(_meta(output))
         page.toc = TableOfContents([AnchorLink(escape(t), a, 2) for a, t in output.contents])
         return output.html
@@ -159,48 +143,25 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         path = self._paths.get(page.file.src_uri)
         if path is None:
             return output
-        ours, laid_out = self._laid_out[path]
-        self._laid_out[path] = ours, laid_out or output
-        return laid_out or output
+        layout = self._layouts[path]
+        if not layout:
+            layout.append(output)
+        return layout[0]
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        files = self._publisher.files(self._site)
-        assets.write(Path(config.site_dir), files, self._project, self._is_offline)
+        assets.write(
+            Path(config.site_dir), self._publisher.files(), self._project, self._is_offline
+        )
         self._watch_inputs()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
-        self._server = server
-        watched = (config.docs_dir, config.config_file_path)
-        for path in watched:
-            server.unwatch(path)
-        server.observer = _Observer(self._repeat_early_signal)
-        for path in (*watched, str(self._signal.parent)):
-            server.watch(path)
+        assert self._watcher
+        self._watcher.take_over(server, [config.docs_dir, config.config_file_path])
         self._watch_inputs()
 
-    @property
-    def _signal(self) -> Path:
-        folder = self._project.cache / "preview"
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder / "last-run"
-
-    def _ask_for_rebuild(self) -> None:
-        if self._is_preview:
-            self._has_signalled = True
-            self._signal.write_text(str(time.time_ns()))
-
-    def _repeat_early_signal(self) -> None:
-        """Nothing watches during the first build, so a run that ended then went unseen."""
-        if self._has_signalled:
-            self._ask_for_rebuild()
-
     def _watch_inputs(self) -> None:
-        if self._server and self._pipeline:
-            tops = {"snippets", *(path.split("/")[0] for path in self._pipeline.inputs())}
-            for path in {self._project.root / top for top in tops - {"docs"}} - self._watched:
-                if path.exists():
-                    self._watched.add(path)
-                    self._server.watch(str(path))
+        if self._watcher and self._pipeline:
+            self._watcher.watch_inputs(self._pipeline.inputs())
 
 
 def _as_markdown(path: str) -> str:

@@ -6,13 +6,16 @@ from html import escape
 from typing import Any
 
 from editorial.check.claims import shown
+from editorial.kinds.drawing import Drawing
+from editorial.kinds.identity import Identity
+from editorial.kinds.valued import Answer, BoundClaim
 from editorial.publish.html.code import cell_anchor
 from editorial.publish.origins import Origin, Work, trace_origins
 from editorial.read.nodes import Binding, Citation, Claim
 from editorial.read.page import Page
 from editorial.read.parts import Part
-from editorial.read.steps import Step
 from editorial.run.record import Record
+from editorial.step import Result, Step
 
 _NOT_COMPUTED = {
     Work.TYPED: ("Given, not checked", "This value is typed into the code. Nothing computed it."),
@@ -29,39 +32,42 @@ class Evidence:
         self.figures = record.figures if record else {}
         self.libraries = set(record.libraries) if record else set()
         results = record.results if record else [None] * len(page.steps)
-        self.results: dict[Step, dict[str, Any]] = {
+        self.results: dict[Step[Any], Any] = {
             step: result
             for step, result in zip(page.steps, results, strict=True)
             if result is not None
         }
-        self._steps = {(step.subject, step.kind): step for step in self.results}
+        self._steps: dict[tuple[object, type], Step[Any]] = {
+            (step.subject, type(step)): step for step in self.results
+        }
 
-    def result(self, subject: Any, kind: str) -> dict[str, Any]:
+    def result(self, subject: object, kind: type[Step[Result]]) -> Result | None:
         step = self._steps.get((subject, kind))
-        return self.results[step] if step else {}
+        return self.results[step] if step else None
 
     @cached_property
-    def _origins(self) -> dict[Step, Origin]:
+    def _origins(self) -> dict[Step[Any], Origin]:
         return trace_origins(self.page)
 
     def attributes(self, claim: Claim | Part) -> str:
         """The `title` is the evidence without JavaScript; `reading.js` shows it better."""
         if isinstance(claim, Citation):
             return f' class="ed-claim ed-cited" tabindex="0" title="{escape(claim.source)}"'
-        step = self._steps.get((claim, "value")) or self._steps.get((claim, "formula"))
+        steps = (self._steps.get((claim, kind)) for kind in (BoundClaim, Answer, Identity))
+        step = next(filter(None, steps), None)
         if step is None:
             return ""
         origin, value = self._origins[step], self.results[step].get("value")
         heading, note = _NOT_COMPUTED.get(origin.work) or ("", _in_words(claim, value))
         gives = "" if value is None or isinstance(value, dict) else shown(value)
-        code = f"{step.code} gives {gives}" if gives else step.code
+        code = f"{step.request.code} gives {gives}" if gives else step.request.code
         attributes = {
             "class": "ed-claim ed-given" if heading else "ed-claim ed-checked",
             "tabindex": "0",
             "title": " ".join(filter(None, [f"{heading or 'Checked by code'}:", note, code])),
             "data-heading": heading,
             "data-note": note,
-            "data-source": step.code,
+            "data-source": step.request.code,
             "data-value": gives,
             "data-cell": origin.cell and cell_anchor(origin.cell),
         }
@@ -71,16 +77,16 @@ class Evidence:
         counts: Counter[str] = Counter()
         answers = set()
         for step in self.results:
-            is_claim = step.kind == "value"
+            is_claim = isinstance(step, BoundClaim | Answer)
             if is_claim and self._origins[step].work is not Work.COMPUTED:
                 continue
             if isinstance(step.subject, Binding):
                 counts["statement" if step.subject.written is None else "number"] += 1
             elif isinstance(step.subject, Part):
                 answers.add(step.subject)
-            elif step.kind == "figure":
+            elif isinstance(step, Drawing):
                 counts["figure"] += 1
-            elif step.quote or step.example:
+            elif self.results[step]:
                 counts["output"] += 1
         counts["answer"] = len(answers)
         return +counts

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Any
 
 from editorial.read.nodes import Fence
 from editorial.read.page import Page
 from editorial.read.snippet import names_defined, names_used, parse
-from editorial.read.steps import END, Step
+from editorial.step import END, Step
 
 # A typed number is still a typed number after one of these.
 _CONVERSIONS = {"float", "int", "bool", "str", "round", "abs", "list", "tuple", "dict", "item"}
@@ -45,20 +46,20 @@ class _Write:
     is_scalar: bool = False
 
 
-def trace_origins(page: Page) -> dict[Step, Origin]:
+def trace_origins(page: Page) -> dict[Step[Any], Origin]:
     """Follows the names through the cells and the page's own blocks, in the order of the run."""
     waiting = defaultdict(list)
     for step in page.steps:
         waiting[step.cell].append(step)
     names, origins = _Names(page.snippet.statements), {}
 
-    def follow(steps: list[Step]) -> None:
+    def follow(steps: list[Step[Any]]) -> None:
         for step in steps:
             with suppress(SyntaxError):  # the run reports it
                 if isinstance(step.subject, Fence):
-                    names.run(list(ast.iter_child_nodes(parse(step.code))), cell="")
+                    names.run(list(ast.iter_child_nodes(parse(step.request.code))), cell="")
                 else:
-                    origins[step] = names.origin(parse(step.code, "eval"))
+                    origins[step] = names.origin(parse(step.request.code, "eval"))
 
     for cell in page.snippet.cells:
         names.run(list(cell.statements), cell.name)

@@ -3,25 +3,22 @@
 import json
 import posixpath
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markdown import Markdown
 
 from editorial.findings import Finding, counted
+from editorial.memo import Memo
 from editorial.project import ABOUT, SECTIONS, SYLLABUS, TOOLS, page_stem
-from editorial.publish.addresses import Addresses, download
-from editorial.publish.cache import HtmlCache
+from editorial.publish.addresses import download
 from editorial.publish.data import search
 from editorial.publish.data.catalog import catalog, paper_notebook
 from editorial.publish.html import navigation, wanted
 from editorial.publish.html.body import PRIMERS
 from editorial.publish.notebooks.writer import practice_notebook
-from editorial.publish.rendering import Editorial, render
+from editorial.publish.rendering import Editorial, Settings, render
 from editorial.read.nodes import Citation
 from editorial.read.page import Page
 from editorial.read.site import Site
@@ -39,7 +36,6 @@ TEMPLATES = Environment(
 TEMPLATES.globals.update(
     counted=counted, download=download, numbered=navigation.numbered_title, TOPICS=TOPICS
 )
-_Made = TypeVar("_Made")
 _HOME = "docs/index.md"
 _TITLES = SYLLABUS | ABOUT
 
@@ -54,56 +50,30 @@ class Output:
     is_wide: bool = False
 
 
-class _Latest(Generic[_Made]):
-    """For each path, what `make` gave last. It is called again only with other arguments."""
-
-    def __init__(self, make: Callable[..., _Made]) -> None:
-        self._make = make
-        self._arguments: dict[str, tuple[object, ...]] = {}
-        self.made: dict[str, _Made] = {}
-
-    def get(self, path: str, *arguments: object) -> _Made:
-        if self._arguments.get(path) != arguments:
-            self.made[path] = self._make(*arguments)
-            self._arguments[path] = arguments
-        return self.made[path]
-
-
 class Publisher:
-    """Lives as long as the preview, and renders again only what has changed."""
+    def __init__(self, site: Site, settings: Settings, memo: Memo) -> None:
+        self.site = site
+        self.addresses = settings.addresses
+        self.has_tools = settings.has_tools
+        self._settings = memo.call("settings", lambda same: same, settings)  # with its converter
+        self._memo = memo
+        self._rendered: dict[str, Editorial] = {}
 
-    def __init__(
-        self,
-        markdown: Markdown,
-        addresses: Addresses,
-        name: str,
-        has_tools: bool,
-        cache: HtmlCache | None,
-    ) -> None:
-        self.addresses = addresses
-        self.name = name
-        self.has_tools = has_tools
-        self._rendered = _Latest(
-            partial(render, addresses=addresses, markdown=markdown, cache=cache)
-        )
-        self._searched = _Latest(search.entry)
-        self._notebooks = _Latest(partial(practice_notebook, addresses=addresses, code_only=True))
-
-    def titles(self, site: Site) -> dict[str, str]:
+    @cached_property
+    def titles(self) -> dict[str, str]:
         """Every page of the site, written or generated."""
-        titles = {_HOME: self.name} | _TITLES | (TOOLS if self.has_tools else {})
+        site = self.site
+        titles = {_HOME: self._settings.name} | _TITLES | (TOOLS if self.has_tools else {})
         for paper in site.papers.values():
             titles[navigation.section_index(paper.section)] = SECTIONS[paper.section]
         titles |= {paper.path: paper.title for paper in site.papers.values()}
         own = {p.path: p.title for p in site.pages.values() if p.meta.title or p.path not in titles}
         return titles | own
 
-    def output(
-        self, site: Site, path: str, title: str, record: Record | None, findings: list[Finding]
-    ) -> Output:
-        page = site.pages.get(path)
-        editorial = self._editorial(site, page, record) if page else None
-        html = TEMPLATES.get_template(self._template(site, path)).render(
+    def output(self, path: str, record: Record | None, findings: list[Finding]) -> Output:
+        site, title, page = self.site, self.titles[path], self.site.pages.get(path)
+        editorial = self._editorial(page, record) if page else None
+        html = TEMPLATES.get_template(self._template(path)).render(
             site=site,
             page=page,
             paper=site.papers.get(posixpath.dirname(path)),
@@ -124,13 +94,14 @@ class Publisher:
         if page and editorial:
             output.description, output.contents = page.meta.summary, editorial.contents
         if page and page.is_problem:
-            output.html = self._with_primers(site, page, html)
-            output.script = "problem" * self.has_tools
+            output.html = self._with_primers(page, html)
+            output.script = "problem" if self.has_tools else ""
         elif path in TOOLS:
             output.script = Path(path).stem.replace("index", "finder")
         return output
 
-    def _template(self, site: Site, path: str) -> str:
+    def _template(self, path: str) -> str:
+        site = self.site
         if path in site.pages and site.pages[path].is_problem:
             return "problem.html"
         if path == _HOME:
@@ -142,11 +113,13 @@ class Publisher:
             return "paper.html"
         return "section.html" if path in map(navigation.section_index, SECTIONS) else "plain.html"
 
-    def _editorial(self, site: Site, page: Page, record: Record | None) -> Editorial:
-        source = site.source_link(page) if page.is_problem else ""
-        return self._rendered.get(page.path, page, record, source)
+    def _editorial(self, page: Page, record: Record | None) -> Editorial:
+        source = self.site.project.source_link(page) if page.is_problem else ""
+        arguments = page, record, source, self._settings, self._memo
+        self._rendered[page.path] = self._memo.call(f"editorial {page.path}", render, *arguments)
+        return self._rendered[page.path]
 
-    def _with_primers(self, site: Site, page: Page, html: str) -> str:
+    def _with_primers(self, page: Page, html: str) -> str:
         template, link = (
             TEMPLATES.get_template("primers.html"),
             partial(self.addresses.between, page.path),
@@ -154,31 +127,39 @@ class Publisher:
         folds = {
             part.anchor: template.render(primers=primers, link=link)
             for part in page.parts
-            if (primers := site.primers_for(page, part))
+            if (primers := self.site.primers_for(page, part))
         }
         return re.sub(PRIMERS.format("(.*?)"), lambda match: folds.get(match[1], ""), html)
 
-    def files(self, site: Site) -> dict[str, bytes]:
+    def files(self) -> dict[str, bytes]:
         """All that is not a page. Call it once every page has been given its `output`."""
-        rendered = self._rendered.made
+        site, rendered = self.site, self._rendered
         files = {
             place: content for path in site.pages for place, content in rendered[path].files.items()
         }
         for paper in site.papers.values():
             if place := paper_notebook(paper):
-                problems = [(rendered[p.path].evidence, site.source_link(p)) for p in paper.coded]
-                files[place] = self._notebooks.get(place, paper.title, problems)
+                problems = [
+                    (rendered[p.path].evidence, site.project.source_link(p)) for p in paper.coded
+                ]
+                files[place] = self._memo.call(
+                    place, practice_notebook, paper.title, problems, self.addresses, True
+                )
         files["catalog.json"] = json.dumps(catalog(site, self.addresses)).encode()
-        return files | search.files(self._search_entries(site))
+        return files | search.files(self._search_entries())
 
-    def _search_entries(self, site: Site) -> list[search.Entry]:
-        entries = []
-        for path, title in self.titles(site).items():
+    def _search_entries(self) -> list[search.Entry]:
+        site, entries = self.site, []
+        for path, title in self.titles.items():
             page, paper = site.pages.get(path), site.papers.get(posixpath.dirname(path))
             place = ""
             if page and page.is_problem and paper:
                 if paper.is_mock:
                     continue
                 place = f"{paper.title}, {'Primer' if page.is_primer else 'Problem'} {page.number}"
-            entries.append(self._searched.get(path, self.addresses.of(path), title, place, page))
+            entries.append(
+                self._memo.call(
+                    f"search {path}", search.entry, self.addresses.of(path), title, place, page
+                )
+            )
         return entries

@@ -1,24 +1,38 @@
 """All that one page and its record give, whatever the other pages hold."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from markdown import Markdown
 
+from editorial.memo import Memo
 from editorial.publish.addresses import Addresses, asset, download
-from editorial.publish.cache import HtmlCache
 from editorial.publish.data.practice import practice_json
 from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.body import Body
 from editorial.publish.html.images import dark_name, darkened
+from editorial.publish.html.jupyter import rendered_cells
 from editorial.publish.html.prose import Prose
-from editorial.publish.html.slots import Slots
+from editorial.publish.html.slots import Slots, converter
 from editorial.publish.notebooks.writer import practice_notebook, solution_notebook
 from editorial.read.links import heading_anchors
 from editorial.read.page import Page
 from editorial.run.record import Record, figure_file
+
+
+@dataclass
+class Settings:
+    name: str = ""
+    addresses: Addresses = field(default_factory=Addresses)
+    has_tools: bool = True
+    extensions: list[Any] = field(default_factory=list)  # of Markdown
+    extension_settings: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def markdown(self) -> Markdown:
+        return converter(self.extensions, self.extension_settings)
 
 
 @dataclass
@@ -33,21 +47,17 @@ class Editorial:
 
 
 def render(
-    page: Page,
-    record: Record | None,
-    source: str,
-    addresses: Addresses,
-    markdown: Markdown,
-    cache: HtmlCache | None = None,
+    page: Page, record: Record | None, source: str, settings: Settings, memo: Memo
 ) -> Editorial:
-    evidence = Evidence(page, record)
+    evidence, addresses = Evidence(page, record), settings.addresses
     contents = [
         (anchor, words(heading.children))
         for heading, anchor in sorted(heading_anchors(page).items(), key=lambda pair: pair[0].start)
         if heading.level == 2
     ]
-    make = partial(_html, evidence, record, addresses, markdown)
-    html = cache.get(page, record, make) if cache else make()
+    # A site's own extension may read files that the memo cannot know of.
+    keep = memo.call if settings.extensions else memo.stored
+    html = keep(f"html {page.path}", partial(_html, evidence, memo), page, record, settings)
     editorial = Editorial(contents=contents, evidence=evidence, **html)
     if not page.is_problem:
         return editorial
@@ -65,10 +75,10 @@ def render(
 
 
 def _html(
-    evidence: Evidence, record: Record | None, addresses: Addresses, markdown: Markdown
+    evidence: Evidence, memo: Memo, page: Page, record: Record | None, settings: Settings
 ) -> dict[str, Any]:
-    page = evidence.page
-    prose = Prose(page, evidence, addresses, Slots(markdown))
+    slots = Slots(settings.markdown)
+    prose = Prose(page, evidence, settings.addresses, slots, rendered_cells(evidence, memo))
     html = Body(prose, record).html()
     unseen = [name for name in page.snippet.named if name not in prose.shown_cells]
     return {

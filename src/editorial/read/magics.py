@@ -37,5 +37,5 @@ def _line_to_python(line: re.Match[str]) -> str:
         case "env" if setting := re.fullmatch(r"(\w+)[ =]+(.*)", rest):
             python = f"__import__('os').environ[{setting[1]!r}] = {setting[2]!r}"
         case _:
-            python = f"{'pass  ' * bool(line['indent'])}# {line[0].strip()}"
+            python = f"pass  # {line[0].strip()}" if line["indent"] else f"# {line[0].strip()}"
     return line["indent"] + python

@@ -113,7 +113,8 @@ def _code_cell(
         message = "say what each figure shows, in a comment that starts with `# alt:`"
         notebook.findings.append(Finding(notebook.path, line, message))
     for count, alt in enumerate(alts, 1):
-        page += f"/// figure | {name}{f'-{count}' * (count > 1)}\n    alt: {alt.strip()}\n///\n\n"
+        figure = f"{name}-{count}" if count > 1 else name
+        page += f"/// figure | {figure}\n    alt: {alt.strip()}\n///\n\n"
     return page, snippet
 
 

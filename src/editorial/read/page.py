@@ -2,8 +2,10 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from editorial import limits
 from editorial.findings import Finding, Refused
@@ -19,9 +21,10 @@ from editorial.read.front_matter import (
 from editorial.read.nodes import Binding, Block, Embed, Heading, Node, walk
 from editorial.read.notebook import Notebook, read_notebook
 from editorial.read.parts import Part, read_parts
+from editorial.read.places import read_steps
 from editorial.read.snippet import Snippet, read_snippet
 from editorial.read.source import Source
-from editorial.read.steps import Step, read_steps
+from editorial.step import Kind, Step
 
 # The renderer marks its placeholders with these private-use characters.
 RESERVED = re.compile("[\ue000-\ue003]")
@@ -34,9 +37,10 @@ class Page:
     meta: Meta = field(default_factory=Meta)
     nodes: list[Node] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    steps: list[Step[Any]] = field(default_factory=list)
     notebook: Notebook | None = None
     is_readable: bool = True  # False when the page or its snippet was refused
+    fingerprint: str = ""  # all that it was read from
 
     @property
     def path(self) -> str:
@@ -92,8 +96,9 @@ def unreadable(path: str, finding: Finding) -> Page:
     return Page(Source(path, "", [finding]), Snippet(snippet_path(path)), is_readable=False)
 
 
-def read_page(path: str, text: str, snippet_text: str = "") -> Page:
+def read_page(path: str, text: str, snippet_text: str, kinds: Sequence[Kind]) -> Page:
     page = Page(Source(path, text), Snippet(snippet_path(path)))
+    page.fingerprint = "\0".join([path, text, snippet_text])
     try:
         if path.endswith(".ipynb"):
             page.notebook = notebook = read_notebook(path, text)
@@ -105,7 +110,7 @@ def read_page(path: str, text: str, snippet_text: str = "") -> Page:
             message = f"the private-use character U+{ord(reserved[0]):X} cannot stand on a page"
             raise Refused(page.source.finding(reserved.start(), message))
         if page.is_problem:
-            _read_problem(page, snippet_text)
+            _read_problem(page, snippet_text, kinds)
         else:
             _read_plain(page)
     except Refused as refusal:
@@ -126,7 +131,7 @@ def _read_plain(page: Page) -> None:
             page.source.report(node.start, "only a problem's page has a snippet to run this")
 
 
-def _read_problem(page: Page, snippet_text: str) -> None:
+def _read_problem(page: Page, snippet_text: str, kinds: Sequence[Kind]) -> None:
     source = page.source
     page.meta, start = read_front_matter(source, PROBLEM_KEYS, ("title", "provenance", "topics"))
     page.nodes = read_blocks(source, start)
@@ -139,4 +144,4 @@ def _read_problem(page: Page, snippet_text: str) -> None:
         page.is_readable = False
     page.parts = read_parts(source, page.nodes, page.snippet if page.is_readable else None)
     if page.is_readable:
-        page.steps = read_steps(source, page.nodes, page.parts, page.snippet)
+        page.steps = read_steps(source, page.nodes, page.parts, page.snippet, kinds)

@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -106,6 +107,12 @@ def modules_imported(tree: ast.AST) -> set[str]:
         return {tree.module, *(f"{tree.module}.{alias.name}" for alias in tree.names)}
     statements = (node for node in ast.iter_child_nodes(tree) if not isinstance(node, ast.expr))
     return {module for node in statements for module in modules_imported(node)}
+
+
+def modules_in(code: str) -> set[str]:
+    with suppress(SyntaxError):
+        return modules_imported(parse(code))
+    return set()
 
 
 def first_line(statement: ast.stmt) -> int:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import pickle
 import shutil
 import sys
 import threading
@@ -9,19 +10,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from editorial import limits
 from editorial.findings import Finding
 from editorial.project import Project
 from editorial.read.page import Page
-from editorial.read.snippet import modules_imported, parse
+from editorial.read.snippet import modules_imported, modules_in
 from editorial.run import record as records
 from editorial.run import supervisor
 from editorial.run.launcher import Launcher, ServerGone
 from editorial.run.libraries import versions
 from editorial.run.mirror import Mirror, is_mirrored
 from editorial.run.record import Record
+from editorial.run.worker.order import Order, Outcome, Task
 
 # macOS has a fork too, but its system libraries do not survive one.
 CAN_FORK = sys.platform == "linux"
@@ -38,12 +39,7 @@ class Job:
     @cached_property
     def modules(self) -> set[str]:
         modules = {m for node in self.page.snippet.statements for m in modules_imported(node)}
-        for step in self.page.steps:
-            if step.kind == "figure":
-                modules.add("matplotlib.pyplot")
-            elif step.kind in ("block", "example"):
-                modules |= _modules_in(step.code)
-        return modules
+        return modules.union(*(step.request.modules() for step in self.page.steps))
 
     @property
     def forks(self) -> bool:
@@ -71,7 +67,7 @@ class Job:
         cause = stopped or supervisor.cause_of_death(status)
         failure = supervisor.last_position(folder, mirror.root, page.snippet.path, cause)
         inputs = self._inputs(mirror, set())
-        results: list[dict[str, Any] | None] = [None] * len(page.steps)
+        results = [None] * len(page.steps)
         return Record(records.request_digest(page), results, inputs=inputs, failures=[failure])
 
     def _prepare(self, mirror: Mirror, folder: Path) -> None:
@@ -80,17 +76,14 @@ class Job:
         folder.mkdir()
         for name in ("stdout", "stderr", "trace"):
             (folder / name).touch()
-        request = {
-            "root": str(mirror.root),
-            "page": self.page.path,
-            "snippet": self.page.snippet.path,
-            "text": self.page.snippet.text,
-            "reseed": self.reseed,
-            "steps": [step.request() | {"line": step.line} for step in self.page.steps],
-        }
-        (folder / "job.json").write_text(json.dumps(request))
+        page = self.page
+        tasks = [Task(step.request, step.cell, step.line) for step in page.steps]
+        order = Order(
+            mirror.root, page.path, page.snippet.path, page.snippet.text, self.reseed, tasks
+        )
+        (folder / "order.pickle").write_bytes(pickle.dumps(order))
 
-    def _record(self, result: dict[str, Any], mirror: Mirror) -> Record:
+    def _record(self, result: Outcome, mirror: Mirror) -> Record:
         inputs = self._inputs(mirror, set(result["inputs"]))
         helpers = [path for path in inputs if path.endswith(".py") and inputs[path]]
         modules = self.modules.union(*(_modules_in_file(self.project, path) for path in helpers))
@@ -121,13 +114,7 @@ class Job:
         return inputs
 
 
-def _modules_in(code: str) -> set[str]:
-    with suppress(SyntaxError):
-        return modules_imported(parse(code))
-    return set()
-
-
 def _modules_in_file(project: Project, path: str) -> set[str]:
     with suppress(OSError, ValueError):
-        return _modules_in((project.root / path).read_text("utf-8-sig"))
+        return modules_in((project.root / path).read_text("utf-8-sig"))
     return set()

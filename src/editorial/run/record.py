@@ -1,15 +1,16 @@
 """What a run leaves behind, how it is stored, and when it is stale."""
 
-import hashlib
 import json
 import os
 import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from editorial import memo
 from editorial.findings import Finding
 from editorial.project import Project, record_folder
 from editorial.read.page import Page
@@ -25,7 +26,7 @@ _STORED = ("request", "cost", "libraries", "inputs", "style", "results")
 @dataclass(eq=False)
 class Record:
     request: str
-    results: list[dict[str, Any] | None]  # one for each step; None if it did not finish
+    results: list[Any]  # for each step, the result of its kind; None if it did not finish
     figures: dict[str, bytes] = field(default_factory=dict)
     inputs: dict[str, str | None] = field(default_factory=dict)  # None: looked for, and absent
     libraries: dict[str, str] = field(default_factory=dict)
@@ -33,9 +34,18 @@ class Record:
     cost: int = 1  # seconds of processor time, rounded up to a power of two
     failures: list[Finding] = field(default_factory=list)
 
+    @cached_property
+    def seal(self) -> str:
+        content = json.dumps([getattr(self, key) for key in _STORED if key != "cost"])
+        return digest(b"".join([content.encode(), *self.figures.values()]))
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.seal}{self.failures}"
+
 
 def digest(content: bytes) -> str:
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:20]
+    return memo.digest(content.replace(b"\r\n", b"\n"))
 
 
 def listing_digest(names: Iterable[str]) -> str:
@@ -53,9 +63,8 @@ def input_digest(project: Project, path: str) -> str | None:
 
 
 def request_digest(page: Page) -> str:
-    return digest(
-        json.dumps([_FORMAT, page.snippet.text, [s.request() for s in page.steps]]).encode()
-    )
+    requests = [(step.cell, step.request) for step in page.steps]
+    return digest(ascii([_FORMAT, page.snippet.text, requests]).encode())
 
 
 def style_digest() -> str:
@@ -71,8 +80,13 @@ def surroundings_hold(project: Project, record: Record) -> bool:
     )
 
 
-def is_fresh(project: Project, page: Page, record: Record) -> bool:
-    return record.request == request_digest(page) and surroundings_hold(project, record)
+def load_fresh(project: Project, page: str, request: str) -> Record | None:
+    record = load(project, page)
+    return (
+        record
+        if record and record.request == request and surroundings_hold(project, record)
+        else None
+    )
 
 
 def figure_file(name: str) -> str:
@@ -88,17 +102,12 @@ def load(project: Project, page: str) -> Record | None:
         record = Record(**{key: stored[key] for key in _STORED}, figures=figures)
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return None
-    return record if stored.get("seal") == _seal(record) else None
-
-
-def _seal(record: Record) -> str:
-    content = json.dumps([getattr(record, key) for key in _STORED if key != "cost"])
-    return digest(b"".join([content.encode(), *record.figures.values()]))
+    return record if stored.get("seal") == record.seal else None
 
 
 def store(project: Project, page: str, record: Record) -> None:
     folder = record_folder(page)
-    if (old := load(project, page)) and _seal(old) == _seal(record):
+    if (old := load(project, page)) and old.seal == record.seal:
         record.cost = old.cost  # a timing alone must not show in the diff
     files = {figure_file(name): svg for name, svg in record.figures.items()}
     files["record.json"] = _as_json(record).encode()
@@ -112,7 +121,7 @@ def store(project: Project, page: str, record: Record) -> None:
 def _as_json(record: Record) -> str:
     """One line for each result, so that a diff shows which one changed."""
     head = {key: getattr(record, key) for key in _STORED if key != "results"}
-    head |= {"figures": list(record.figures), "seal": _seal(record)}
+    head |= {"figures": list(record.figures), "seal": record.seal}
     lines = [f"{json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
     results = ",\n".join(f" {json.dumps(result)}" for result in record.results)
     return "\n".join(["{", *lines, '"results": [', results, "]}\n"])

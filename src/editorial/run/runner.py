@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from editorial.project import Project
 from editorial.read.page import Page
@@ -22,7 +22,9 @@ def cores() -> int:
 
 
 def guessed_cost(page: Page) -> int:
-    return (64 if page.meta.slow else 2) * page.runs
+    if not page.runs:
+        return 0
+    return 64 if page.meta.slow else 2
 
 
 def _expected_cost(project: Project, page: Page) -> int:
@@ -48,12 +50,6 @@ class Runner:
         self._busy = 0
         self._jobs: set[Job] = set()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
         for job in list(self._jobs):
             job.cancelled.set()
@@ -65,10 +61,6 @@ class Runner:
         for job in list(self._jobs):
             if job.page.path == page:
                 job.cancelled.set()
-
-    def stored(self, page: Page) -> Record | None:
-        record = records.load(self.project, page.path)
-        return record if record and records.is_fresh(self.project, page, record) else None
 
     def start(self, pages: Iterable[Page], reseed: int = 0) -> dict[Page, Future[Record]]:
         """Run these pages, the longest first."""

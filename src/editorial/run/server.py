@@ -17,6 +17,7 @@ from contextlib import suppress
 
 import psutil
 
+import editorial.kinds  # noqa: F401  (once here, and not in each child that unpickles a request)
 from editorial.run.worker import main as worker
 
 # Importing these starts no thread and changes nothing that another page could notice.

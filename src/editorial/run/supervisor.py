@@ -37,7 +37,7 @@ def supervise(pid: int, folder: Path, seconds: float, cancelled: threading.Event
 
 def _excess(family: list[psutil.Process], folder: Path, elapsed: float, seconds: float) -> str:
     if elapsed > seconds:
-        advice = "; a page that needs longer says `slow: true`" * (seconds == limits.SECONDS)
+        advice = "; a page that needs longer says `slow: true`" if seconds == limits.SECONDS else ""
         return f"the code was still running here after {seconds:g} seconds{advice}"
     memory = 0
     for process in family:

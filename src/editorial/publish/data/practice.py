@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from editorial.kinds.identity import Identity
+from editorial.kinds.valued import Answer
 from editorial.publish.evidence import Evidence
 from editorial.read.exercise import Exercise
 from editorial.read.numbers import Number, Written
@@ -22,20 +24,21 @@ def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
         data |= {"mode": "choice", "answer": part.answer}
     elif part.written is not None and part.kind == "number":
         precision, answer = part.precision, _plain(part.written)
-        if precision.absolute or precision.relative:  # then the written answer is rounded
-            answer = evidence.result(part, "value").get("value", answer)
+        is_rounded = precision.absolute or precision.relative
+        if is_rounded and (found := evidence.result(part, Answer)):
+            answer = found["value"]
         data |= {
             "mode": "number",
             "answer": answer,
             "absolute": precision.absolute,
             "relative": precision.relative,
         }
-    elif samples := evidence.result(part, "formula").get("samples"):
+    elif (drawn := evidence.result(part, Identity)) and drawn["samples"]:
         data |= {
             "mode": "formula",
             "variables": [v.name for v in part.variables],
-            "samples": samples,
-            "constants": evidence.result(part, "formula").get("constants", {}),
+            "samples": drawn["samples"],
+            "constants": drawn.get("constants", {}),
         }
     elif (exercise := part.exercise) and exercise.runs_in_browser and not exercise.is_scored:
         data |= {"mode": "code", **_exercise(page, exercise)}

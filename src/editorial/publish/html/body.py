@@ -12,7 +12,7 @@ from editorial.read.latex import to_mathml
 from editorial.read.links import heading_anchors
 from editorial.read.nodes import Block, Heading, Node
 from editorial.read.parts import Part
-from editorial.read.steps import figure_cell
+from editorial.read.places import figure_cell
 from editorial.run.record import Record, figure_file
 
 _GRADED = {
@@ -104,7 +104,7 @@ class Body:
         if title and block.name in ("mistake", "drill"):
             title = f"{default}: {title}"
         caption = slots.line('<p class="ed-box-title">', title or default, "</p>")
-        content = caption * bool(title or default) + self._inside(block)
+        content = (caption if title or default else "") + self._inside(block)
         name = block.name if block.name in _BOXES else "note"
         kind = "ed-setting" if name == "setting" else f"ed-box ed-box-{name}"
         return slots.block(f'<div class="{kind}">') + content + slots.block("</div>")
@@ -119,7 +119,7 @@ class Body:
         is_first = bool(part and block is part.solutions[0])
         if part and is_first and part.answer:
             argued = part.kind == "choice" and not part.check
-            note = " <small>(argued, not computed)</small>" * argued
+            note = " <small>(argued, not computed)</small>" if argued else ""
             lead = self.slots.line(
                 '<p class="ed-answer"><b>Answer:</b> ', self._answer(part), f"{note}</p>"
             )
@@ -171,7 +171,9 @@ def part_facts(part: Part) -> list[str]:
     if part.kind == "number":
         words = part.precision.words
         facts.append("give the exact value" if words == "exact" else f"answer {words}")
-    return facts + [f"not allowed: {', '.join(part.bans)}"] * bool(part.bans)
+    if part.bans:
+        facts.append(f"not allowed: {', '.join(part.bans)}")
+    return facts
 
 
 def _part_facts(part: Part) -> str:

@@ -6,21 +6,21 @@ import tempfile
 import warnings
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
-from editorial.publish.cache import LOADED_ENGINE
+from editorial.kinds.printing import CellOutput
+from editorial.memo import Memo
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.code import without_plain_spans
 from editorial.publish.notebooks.cells import METADATA
-from editorial.run.record import digest
 
 
-def rendered_cells(evidence: Evidence) -> dict[str, str]:
+def rendered_cells(evidence: Evidence, memo: Memo) -> dict[str, str]:
     notebook = evidence.page.notebook
     if not notebook:
         return {}
     printed = {
-        s.cell: result["output"] for s, result in evidence.results.items() if s.kind == "output"
+        s.cell: result["output"]
+        for s, result in evidence.results.items()
+        if isinstance(s, CellOutput)
     }
     cells = [
         {
@@ -28,20 +28,14 @@ def rendered_cells(evidence: Evidence) -> dict[str, str]:
             "metadata": {},
             "execution_count": count,
             "source": cell.source,
-            "outputs": [{"output_type": "stream", "name": "stdout", "text": text}] * bool(text),
+            "outputs": [{"output_type": "stream", "name": "stdout", "text": text}] if text else [],
         }
         for count, (name, cell) in enumerate(notebook.code.items(), 1)
         for text in [printed.get(name, "").rstrip()]
     ]
     content = json.dumps({"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 4})
     # Importing the converter takes longer than all the rest of a build.
-    key = digest(f"{LOADED_ENGINE}{content}".encode())
-    cached = user_cache_path("editorial", ensure_exists=True) / f"cells-{key}.json"
-    try:
-        html = json.loads(cached.read_bytes())
-    except (OSError, ValueError):
-        html = _convert(content)
-        cached.write_text(json.dumps(html))
+    html = memo.stored(f"cells {notebook.path}", _convert, content)
     return dict(zip(notebook.code, html, strict=True))
 
 

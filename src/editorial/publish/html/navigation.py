@@ -26,7 +26,8 @@ def menu(site: Site, has_tools: bool) -> list[dict[str, Any]]:
             inside += (
                 [{paper.short_title: _paper(paper)}] if paper.short_title else _paper(paper)[1:]
             )
-        entries += [{name: inside}] * bool(papers)
+        if papers:
+            entries.append({name: inside})
     practice = (TOOLS if has_tools else {}) | SYLLABUS
     entries.append({"Practise": [{title: path} for path, title in practice.items()]})
     folders: dict[str, list[dict[str, Any]]] = {"docs": [{t: path} for path, t in ABOUT.items()]}

@@ -6,7 +6,6 @@ from html import escape
 from editorial.publish.addresses import Addresses, readdressed
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.code import cell_anchor, code_html, output_html
-from editorial.publish.html.jupyter import rendered_cells
 from editorial.publish.html.maths import maths_html
 from editorial.publish.html.slots import Slots
 from editorial.read.nodes import Address, Claim, Embed, Fence, Maths, Node, Text, Verbatim
@@ -16,13 +15,20 @@ _HARMLESS_TAG = re.compile(r"</?(?:b|br|em|i|kbd|strong|sub|sup|u) ?/?>", re.IGN
 
 
 class Prose:
-    def __init__(self, page: Page, evidence: Evidence, addresses: Addresses, slots: Slots) -> None:
+    def __init__(
+        self,
+        page: Page,
+        evidence: Evidence,
+        addresses: Addresses,
+        slots: Slots,
+        notebook_cells: dict[str, str],
+    ) -> None:
         self.page = page
         self.evidence = evidence
         self.addresses = addresses
         self.slots = slots
         self.shown_cells: set[str] = set()
-        self._notebook_cells = rendered_cells(evidence)
+        self._notebook_cells = notebook_cells
 
     def text(self, nodes: list[Node]) -> str:
         return "".join(map(self.piece, nodes))

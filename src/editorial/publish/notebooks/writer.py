@@ -6,6 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from editorial.kinds.valued import Ladder
 from editorial.publish.addresses import Addresses
 from editorial.publish.data.practice import earlier_solutions
 from editorial.publish.data.search import words
@@ -16,7 +17,7 @@ from editorial.publish.typeset import formula_latex
 from editorial.read.nodes import Block, Embed, Fence, Heading, Node, walk
 from editorial.read.page import Page
 from editorial.read.parts import Part
-from editorial.read.steps import figure_cell
+from editorial.read.places import figure_cell
 
 _HOW = (
     "Run the cells from the top. Write each solution in its own cell, run it, and then run the "
@@ -172,13 +173,14 @@ def practice_notebook(
 def _checked(evidence: Evidence, part: Part) -> dict[str, Any]:
     exercise = part.exercise
     assert exercise
+    ladder = evidence.result(part, Ladder)
     return {
         "key": f"{evidence.page.id}#{part.label}",
         "names": exercise.names,
         "bans": exercise.bans,
         "setup": exercise.preamble,
         "checker": exercise.checker.code,
-        "ladder": evidence.result(part, "ladder").get("value", {}),
+        "ladder": ladder["value"] if ladder else {},
     }
 
 

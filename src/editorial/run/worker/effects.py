@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from editorial.read.snippet import Cell, Snippet, names_defined, names_used
+from editorial.run.worker.order import Task
 
 _CALLABLES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 _HARMLESS = {"abs", "len", "bool", "int", "float", "round", "mean", "std", "item", "allclose"}
@@ -23,11 +24,13 @@ class Guard:
         snippet: Snippet,
         namespace: dict[str, Any],
         later: list[Cell],
-        steps: list[dict[str, Any]],
+        steps: list[Task],
     ) -> None:
         self._snippet = snippet
         self._namespace = namespace
-        self._suspects = [step for step in steps if later and _may_change_something(step)]
+        self._suspects = [
+            step for step in steps if later and _may_change_something(step.request.code)
+        ]
         self._before: dict[str, int | None] = {}
         self._generators = _global_generators() if self._suspects else []
         if self._suspects:
@@ -43,10 +46,10 @@ class Guard:
                 blamed = [
                     step
                     for step in self._suspects
-                    if name in self._reached(names_used(ast.parse(step["code"])))
+                    if name in self._reached(names_used(ast.parse(step.request.code)))
                 ]
                 message = f"this changes `{name}`, which a later cell uses; do it in the snippet"
-                return (blamed or self._suspects)[0]["line"], message
+                return (blamed or self._suspects)[0].line, message
         return None
 
     def _reached(self, reached: set[str]) -> set[str]:
@@ -69,13 +72,13 @@ def _uses(snippet: Snippet) -> dict[str, set[str]]:
     return uses
 
 
-def _may_change_something(step: dict[str, Any]) -> bool:
+def _may_change_something(code: str) -> bool:
     try:
-        nodes = list(ast.walk(ast.parse(step["code"])))
+        nodes = list(ast.walk(ast.parse(code)))
     except SyntaxError:
         return False
-    if step["kind"] != "value":
-        return bool(step["kind"] != "output")
+    if any(isinstance(node, ast.stmt) and not isinstance(node, ast.Expr) for node in nodes):
+        return True
     functions = [node.func for node in nodes if isinstance(node, ast.Call)]
     return any(getattr(f, "id", getattr(f, "attr", "")) not in _HARMLESS for f in functions)
 

@@ -14,15 +14,15 @@ _PREAMBLE = re.compile(r"<\?xml.*?(?=<svg)|<metadata>.*?</metadata>|<!--.*?-->",
 
 
 class Figures:
-    def __init__(self, wanted: list[str]) -> None:
+    def __init__(self) -> None:
         self.cell = ""
         self.rendered: dict[str, str] = {}
         self.drawn: Counter[str] = Counter()
-        self._wanted = wanted
+        self.wanted: list[str] = []
         self._open: dict[str, Figure] = {}
 
     def watch(self) -> None:
-        if not self._wanted:
+        if not self.wanted:
             return
         from matplotlib import colors, pyplot, rcParams
 
@@ -37,7 +37,7 @@ class Figures:
             self.drawn[self.cell] += 1
             count = self.drawn[self.cell]
             name = self.cell if count == 1 else f"{self.cell}-{count}"
-            if name in self._wanted:
+            if name in self.wanted:
                 self._open[name] = manager.canvas.figure
             return manager
 
@@ -46,7 +46,7 @@ class Figures:
 
     def show(self) -> None:
         """As if a window had been shown, and closed by the user."""
-        if self._wanted:
+        if self.wanted:
             from matplotlib import pyplot
 
             self.render_open()

@@ -6,61 +6,60 @@ import ast
 import faulthandler
 import json
 import os
+import pickle
 import random
 import signal
 import sys
 import time
 import types
-from collections import defaultdict
 from pathlib import Path
 from typing import Any, NoReturn
 
 from editorial.read.printed import without_timings
 from editorial.read.snippet import Cell, modules_imported, names_defined, read_snippet
-from editorial.read.steps import END
 from editorial.run.worker import effects
 from editorial.run.worker.capture import Capture
 from editorial.run.worker.failures import Failure, describe
-from editorial.run.worker.figures import Figures
 from editorial.run.worker.inputs import Inputs
-from editorial.run.worker.steps import Steps, show_last
+from editorial.run.worker.order import Order, Outcome
+from editorial.run.worker.session import Session
+from editorial.step import END
 
 exit_now = os._exit
 
 
 class Worker:
     def __init__(self, folder: Path) -> None:
-        self.job = json.loads((folder / "job.json").read_bytes())
-        self.root = Path(self.job["root"])
-        self.file = self.root / self.job["snippet"]
-        self.snippet = read_snippet(self.job["snippet"], self.job["text"])
-        self.is_notebook = self.job["page"].endswith(".ipynb")
+        self.order: Order = pickle.loads((folder / "order.pickle").read_bytes())
+        self.root = self.order.root
+        self.file = self.root / self.order.snippet
+        self.snippet = read_snippet(self.order.snippet, self.order.text)
+        self.is_notebook = self.order.page.endswith(".ipynb")
         self.trace = (folder / "trace").open("ab", buffering=0)
         self.capture = Capture(folder, self.root)
-        self.figures = Figures([s["code"] for s in self.job["steps"] if s["kind"] == "figure"])
         self.module = types.ModuleType("__main__")
-        self.steps = Steps(self.root / self.job["page"], self.capture, self.figures)
-        self.results: list[dict[str, Any] | None] = [None] * len(self.job["steps"])
+        self.session = Session(self.root / self.order.page, self.capture)
+        self.figures = self.session.figures
+        self.results: list[Any] = [None] * len(self.order.tasks)
         self.failures: list[Failure] = []
-        self.waiting: dict[str, list[int]] = defaultdict(list)
-        for index, step in enumerate(self.job["steps"]):
-            self.waiting[END if step["kind"] == "figure" else step["cell"]].append(index)
 
-    def run(self) -> dict[str, Any]:
+    def run(self) -> Outcome:
         self._become_script()
         inputs = Inputs(self.root)
         self._reseed()
         try:
+            for task in self.order.tasks:
+                task.request.prepare(self.session)
             self.figures.watch()
             for index, cell in enumerate(self.snippet.cells):
-                printed = self._run_cell(cell)
+                self.session.printed = self._run_cell(cell)
                 if cell.name:
-                    self._run_steps(cell.name, printed, self.snippet.cells[index + 1 :])
+                    self._run_steps(cell.name, self.snippet.cells[index + 1 :])
             self.figures.render_open()
         except BaseException as error:
-            self.failures.append(describe(error, self.root, self.job["snippet"], 1))
+            self.failures.append(describe(error, self.root, self.order.snippet, 1))
         else:
-            self._run_steps(END, "", [])
+            self._run_steps(END, [])
         return {
             "results": self.results,
             "figures": self.figures.rendered,
@@ -74,7 +73,7 @@ class Worker:
         if sys.platform != "win32":
             faulthandler.register(signal.SIGUSR1, self.trace)
         self.file.parent.mkdir(parents=True, exist_ok=True)
-        self.file.write_text(self.job["text"], "utf-8")
+        self.file.write_text(self.order.text, "utf-8")
         os.chdir(self.file.parent)
         sys.argv[:] = [self.file.name]
         sys.path.insert(0, str(self.file.parent))
@@ -102,15 +101,15 @@ class Worker:
             generator.seed()
         if torch := sys.modules.get("torch"):
             torch.default_generator.seed()
-        for statement in self.snippet.statements if self.job["reseed"] else ():
+        for statement in self.snippet.statements if self.order.reseed else ():
             is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
             if is_assignment and names_defined(statement) == {"SEED"}:
                 seed = statement.value  # type: ignore[attr-defined]
-                statement.value = ast.BinOp(seed, ast.Add(), ast.Constant(self.job["reseed"]))  # type: ignore[attr-defined]
+                statement.value = ast.BinOp(seed, ast.Add(), ast.Constant(self.order.reseed))  # type: ignore[attr-defined]
                 ast.fix_missing_locations(statement)
 
     def _run_cell(self, cell: Cell) -> str:
-        self.trace.write(f"at {self.job['snippet']}:{cell.line}\n".encode())
+        self.trace.write(f"at {self.order.snippet}:{cell.line}\n".encode())
         self.figures.cell = cell.name
         namespace = vars(self.module)
         is_lazy = namespace.get("annotations") is __future__.annotations
@@ -120,25 +119,37 @@ class Worker:
             tree = show_last(tree)
         exec(compile(tree, self.file, "exec", flags, dont_inherit=True), namespace)
         self.figures.cell = ""
-        self.steps.follow(namespace)
+        self.session.follow(namespace)
         if not self.is_notebook:
             return self.capture.take()
         self.figures.show()
         return without_timings(self.capture.take())
 
-    def _run_steps(self, cell: str, printed: str, later: list[Cell]) -> None:
-        steps = [self.job["steps"][index] for index in self.waiting[cell]]
-        guard = effects.Guard(self.snippet, vars(self.module), later, steps)
-        for index, step in zip(self.waiting[cell], steps, strict=True):
-            page, line = self.job["page"], step["line"]
-            self.trace.write(f"at {page}:{line}\n".encode())
+    def _run_steps(self, cell: str, later: list[Cell]) -> None:
+        page, session = self.order.page, self.session
+        due = {index: task for index, task in enumerate(self.order.tasks) if task.cell == cell}
+        guard = effects.Guard(self.snippet, vars(self.module), later, list(due.values()))
+        for index, task in due.items():
+            self.trace.write(f"at {page}:{task.line}\n".encode())
+            session.line = task.line
             try:
-                self.results[index] = self.steps.run(step, printed)
+                self.results[index] = task.request.run(session)
             except BaseException as error:
-                self.failures.append(describe(error, self.root, page, line, self.steps.names))
+                self.failures.append(describe(error, self.root, page, task.line, session.names))
             self.capture.take()
         if change := guard.finish():
-            self.failures.append((self.job["page"], *change))
+            self.failures.append((self.order.page, *change))
+
+
+def show_last(tree: ast.Module) -> ast.Module:
+    """The same code, printing the value of its last line as a notebook does."""
+    if not tree.body or not isinstance(last := tree.body[-1], ast.Expr):
+        return tree
+    hook = ast.parse("__import__('sys').displayhook", mode="eval").body
+    shown = ast.copy_location(ast.Expr(ast.Call(hook, [last.value], [])), last)
+    for node in ast.walk(hook):
+        ast.copy_location(node, last)
+    return ast.fix_missing_locations(ast.Module([*tree.body[:-1], shown], []))
 
 
 def main(folder: str) -> NoReturn:

@@ -1,0 +1,20 @@
+"""Every kind of step. Each finds its places on a page, runs there, and checks the result."""
+
+from editorial.kinds.coding import Coding
+from editorial.kinds.drawing import Drawing
+from editorial.kinds.identity import Identity
+from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
+from editorial.kinds.valued import Answer, BoundClaim, Ladder
+from editorial.step import Kind
+
+KINDS: tuple[Kind, ...] = (
+    BoundClaim,
+    CellOutput,
+    BlockOutput,
+    Doctest,
+    Drawing,
+    Coding,
+    Ladder,
+    Answer,
+    Identity,
+)

@@ -1,0 +1,85 @@
+"""A project's pages, each parsed when it is first asked for.
+
+All that a check can learn of another page comes through here, and so the memo knows of it.
+"""
+
+import gc
+import posixpath
+from collections.abc import Sequence
+
+from editorial import limits
+from editorial.findings import Finding, Refused
+from editorial.memo import Memo
+from editorial.project import Project, in_section, is_page, is_problem, problem_number, snippet_path
+from editorial.read.front_matter import Meta
+from editorial.read.page import Page, read_page, unreadable
+from editorial.read.source import own_file, read_text
+from editorial.step import Kind
+
+_DOCUMENTS = "docs"
+
+
+def look(project: Project, name: str) -> list[str] | str | Finding:
+    """The memo's inputs: the list of documents, and each file's text or why it is refused."""
+    if name == _DOCUMENTS:
+        return project.documents()
+    try:
+        if is_page(name) or (name.startswith("snippets/") and (project.root / name).exists()):
+            limit = limits.NOTEBOOK_BYTES if name.endswith(".ipynb") else limits.PAGE_BYTES
+            return read_text(project, name, limit)
+        own_file(project, name)
+    except Refused as refusal:
+        return refusal.finding
+    return ""
+
+
+class Pages:
+    def __init__(self, memo: Memo, kinds: Sequence[Kind]) -> None:
+        self._memo = memo
+        self._kinds = kinds
+
+    @property
+    def documents(self) -> list[str]:
+        """Every file under `docs/`."""
+        documents: list[str] = self._memo.read(_DOCUMENTS)
+        return documents
+
+    def get(self, path: str) -> Page | None:
+        """None for a file that is absent, or is no page and has nothing wrong with it."""
+        if path not in self.documents:
+            return None
+        return self._memo.call(f"page {path}", self._parse, path)
+
+    def _parse(self, path: str) -> Page | None:
+        text = self._memo.read(path)
+        snippet = self._memo.read(snippet_path(path)) if is_page(path) and is_problem(path) else ""
+        for refusal in (text, snippet):
+            if isinstance(refusal, Finding):
+                return unreadable(path, refusal)
+        gc.disable()  # parsing keeps nearly all that it makes, so there is no garbage to look for
+        try:
+            return read_page(path, text, snippet, self._kinds) if is_page(path) else None
+        finally:
+            gc.enable()
+
+    def paper_meta(self, page: Page) -> Meta:
+        index = self.get(f"{page.folder}/index.md")
+        return index.meta if index else Meta()
+
+    def is_draft(self, page: Page) -> bool:
+        return page.meta.draft or (in_section(page.path) and self.paper_meta(page).draft)
+
+    def source_link(self, page: Page) -> str:
+        return page.meta.source or self.paper_meta(page).source
+
+    def in_folder(self, folder: str) -> list[str]:
+        """The paths of its pages."""
+        near = (path for path in self.documents if path.startswith(folder) and is_page(path))
+        return [path for path in near if posixpath.dirname(path) == folder]
+
+    def first_with_number(self, page: Page) -> Page:
+        """The first problem of this one's paper that has its number, which may be this one."""
+        twins = (
+            path for path in self.in_folder(page.folder) if problem_number(path) == page.number
+        )
+        return self.get(next(filter(is_problem, twins), "")) or page

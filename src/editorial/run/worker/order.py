@@ -1,0 +1,30 @@
+"""What a worker is sent, as a pickle, and what it sends back, as JSON."""
+
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict
+
+from editorial.run.worker.failures import Failure
+from editorial.step import Request
+
+
+class Task(NamedTuple):
+    request: Request[Any]
+    cell: str
+    line: int
+
+
+class Order(NamedTuple):
+    root: Path  # of the copy of the project
+    page: str
+    snippet: str
+    text: str
+    reseed: int
+    tasks: list[Task]
+
+
+class Outcome(TypedDict):
+    results: list[Any]
+    figures: dict[str, str]
+    inputs: list[str]
+    failures: list[Failure]
+    seconds: float
