@@ -3,8 +3,9 @@
 import pytest
 from sandbox import BODY_LINE, FRONT, PAGE, PART
 
+from editorial.check.checks import check_alone
 from editorial.check.outputs import _difference
-from editorial.check.page import check_alone
+from editorial.kinds import KINDS
 from editorial.read.page import read_page
 from editorial.run.record import Record
 
@@ -13,7 +14,7 @@ CODE = "LIMIT = 40\ntyped = [0.1, 0.2, 0.3]\nx = n = scores = compute()"
 
 def checked(text, *values):
     """The report on a solution whose steps gave `values`, with no run."""
-    page = read_page(PAGE, FRONT + PART.format(text), CODE)
+    page = read_page(PAGE, FRONT + PART.format(text), CODE, KINDS)
     results = [value if isinstance(value, dict) else {"value": value} for value in values]
     return check_alone(page, Record("", results) if values else None)
 

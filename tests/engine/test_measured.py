@@ -5,6 +5,7 @@ import json
 import pytest
 from sandbox import FOLDER, FRONT, PAGE, PART
 
+from editorial.kinds import KINDS
 from editorial.publish.addresses import Addresses
 from editorial.publish.evidence import Evidence
 from editorial.publish.measured import show_measured
@@ -35,7 +36,7 @@ LEGEND = "*Each ± gives the mean and the standard deviation over 3 seeds.*"
     ],
 )
 def test_the_reader_sees_the_latest_run(text, value, seen):
-    page = read_page(PAGE, FRONT + PART.format(text), "x = compute()")
+    page = read_page(PAGE, FRONT + PART.format(text), "x = compute()", KINDS)
     for record in (None, Record("", [{"value": [1, 2, 4]}]), Record("", [{"value": value}])):
         show_measured(Evidence(page, record))
     markdown = portable(page, Addresses("", True), page.parts[0].solutions[0].children)

@@ -51,6 +51,8 @@ _STATED_IN_MATHS = re.compile(rf"(?:^|[=<>]|\\(?:approx|[lg]eq?))\s*-?(?:{UNSIGN
 def check_marks(report: Report) -> None:
     """Call it after the check of unbound numbers, so that no number is reported twice."""
     page = report.page
+    if not (page.is_problem and page.is_readable):
+        return
     bindings = [node for node in page.all_nodes if isinstance(node, Binding)]
     for binding in bindings:
         if binding.written is None:
@@ -75,7 +77,9 @@ def _check_repeats_are_computed(report: Report) -> None:
     origins = trace_origins(report.page) if steps else {}
     for step in steps:
         if origins[step].work is not Work.COMPUTED:
-            message = f"`{step.code}` is typed into the code, so its spread was not measured"
+            message = (
+                f"`{step.request.code}` is typed into the code, so its spread was not measured"
+            )
             report.add(report.page.source.offset(step.line), message)
 
 

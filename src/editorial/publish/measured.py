@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from editorial.kinds.valued import BoundClaim
 from editorial.publish.evidence import Evidence
 from editorial.read.nodes import Binding, Maths, Node, Text, Verbatim, walk
 from editorial.read.numbers import UNIT, Number, leaves, ranges_in
@@ -42,7 +43,8 @@ def _is_measured(node: Node) -> bool:
 
 
 def _value(evidence: Evidence, binding: Binding) -> Any:
-    return evidence.result(binding, "value").get("value")
+    result = evidence.result(binding, BoundClaim)
+    return result["value"] if result else None
 
 
 def _replace_ranges(evidence: Evidence, nodes: list[Node], in_maths: bool) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from editorial.read.formula import FUNCTIONS
+from editorial.kinds.identity import Compare, Samples
+from editorial.read.formula import FUNCTIONS, Variable
 from editorial.read.numbers import ZERO_NOISE
 from editorial.read.snippet import names_used, parse
 from editorial.run.worker.failures import StepFailed
@@ -17,10 +18,12 @@ _NOTATION = {name: operator.attrgetter(path)(np) for name, path in FUNCTIONS.ite
 _NOTATION |= {"pi": np.pi, "e": np.e}
 
 
-def compare_formula(step: dict[str, Any], check: Any, names: dict[str, Any]) -> dict[str, Any]:
+def compare_formula(request: Compare, check: Any, names: dict[str, Any]) -> Samples:
     """For a scalar formula, a few of the draws are kept: the page tests a reader's with them."""
     rng = np.random.default_rng(0)
-    draws = [_evaluate(step, check, names, rng) for _ in range(_DRAWS if step["variables"] else 1)]
+    draws = [
+        _evaluate(request, check, names, rng) for _ in range(_DRAWS if request.variables else 1)
+    ]
     # Near a zero of the formula no digit is safe, so noise is judged by the formula's usual size.
     noise = 1e-9 * min(1.0, float(np.median([np.abs(claimed).max() for _, claimed, _ in draws])))
     samples = []
@@ -28,20 +31,23 @@ def compare_formula(step: dict[str, Any], check: Any, names: dict[str, Any]) -> 
         size = np.abs(claimed).max()
         allowed = 1e-6 * size + noise if size else max(noise, float(ZERO_NOISE))
         if claimed.shape != found.shape or np.abs(claimed - found).max() > allowed:
-            message = f"the answer gives {claimed}, but `{step['code']}` is {found}"
+            message = f"the answer gives {claimed}, but `{request.code}` is {found}"
             raise StepFailed(f"{_where(drawn)}, {message}")
         if not claimed.ndim and not any(map(np.ndim, drawn.values())):
             samples.append([*drawn.values(), float(f"{claimed:.10g}")])
-    own = names_used(parse(step["formula"], "eval")) - _NOTATION.keys() - drawn.keys()
+    own = names_used(parse(request.formula, "eval")) - _NOTATION.keys() - drawn.keys()
     constants = {name: float(names[name]) for name in sorted(own) if isinstance(names[name], Real)}
-    return {"samples": samples[:_KEPT]} | ({"constants": constants} if constants else {})
+    result: Samples = {"samples": samples[:_KEPT]}
+    if constants:
+        result["constants"] = constants
+    return result
 
 
 def _evaluate(
-    step: dict[str, Any], check: Any, names: dict[str, Any], rng: np.random.Generator
+    request: Compare, check: Any, names: dict[str, Any], rng: np.random.Generator
 ) -> tuple[dict[str, Any], np.ndarray, np.ndarray]:
-    drawn = {variable["name"]: _draw(rng, variable) for variable in step["variables"]}
-    claimed = np.asarray(eval(step["formula"], names | _NOTATION | drawn), dtype=float)
+    drawn = {variable.name: _draw(rng, variable) for variable in request.variables}
+    claimed = np.asarray(eval(request.formula, names | _NOTATION | drawn), dtype=float)
     found = np.asarray(eval(check, names | drawn), dtype=float)
     if not (np.isfinite(claimed).all() and np.isfinite(found).all()):
         raise StepFailed(f"{_where(drawn)}, the answer or its check is NaN or infinite")
@@ -53,10 +59,10 @@ def _where(drawn: dict[str, Any]) -> str:
     return f"at {scalars}" if scalars else "on random input"
 
 
-def _draw(rng: np.random.Generator, variable: dict[str, Any]) -> Any:
-    low, high = variable["low"], variable["high"]
-    if variable["whole"]:
-        return int(rng.integers(low, high, endpoint=True))
-    if variable["shape"]:
-        return rng.uniform(low, high, variable["shape"])
+def _draw(rng: np.random.Generator, variable: Variable) -> Any:
+    low, high = variable.low, variable.high
+    if variable.whole:
+        return int(rng.integers(int(low), int(high), endpoint=True))
+    if variable.shape:
+        return rng.uniform(low, high, variable.shape)
     return float(f"{rng.uniform(low, high):.5g}")
