@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from editorial.check.formulas import check_formulas
-from editorial.check.givens import check_givens
+from editorial.check.givens import check_givens, check_overview
 from editorial.check.marks import check_marks
 from editorial.check.report import Report
 from editorial.check.standing import check_bar, check_links
@@ -15,7 +15,7 @@ from editorial.step import Step
 
 # The checks that need no run: of the page alone, and of the page among the others.
 ALONE: tuple[Callable[[Report], None], ...] = (check_formulas, check_givens, check_marks)
-AMONG: tuple[Callable[[Report, Pages], None], ...] = (check_links, check_bar)
+AMONG: tuple[Callable[[Report, Pages], None], ...] = (check_links, check_bar, check_overview)
 
 
 def check_page(page: Page, record: Record | None, pages: Pages) -> Report:

@@ -1,121 +1,66 @@
-"""A number that nothing binds must be a given: in the statement, or a constant of the snippet."""
+"""A number that nothing binds must be a given, or follow from givens by checked arithmetic."""
 
-import ast
-import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from fractions import Fraction
-from string import ascii_lowercase
-
+from editorial.check.mentions import Mention
 from editorial.check.report import Report
-from editorial.read.nodes import Binding, Block, Citation, Fence, Node, Text, inside
-from editorial.read.numbers import UNSIGNED, Number, read_number
-from editorial.read.page import Page
-from editorial.read.snippet import numbers_in, parse
-
-_LABEL = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
-_LABELLED = (
-    "part|problem|question|task|section|step|figure|table|exercise|drill|primer|chapter|equation"
-    "|line|version|python|numpy|pytorch|pandas|scikit-learn|matplotlib|scipy|cc by"
-)
-_NUMBERS = re.compile(
-    rf"""
-      (?i:\b(?:{_LABELLED})s?)\s+{_LABEL}(?:(?:,\s+|,?\s+(?:and|or|to)\s+|[-–]){_LABEL})*+(?!\s?%)
-    | [0-9]+\.[0-9]+(?:\.[0-9]+)+
-    | \\[dt]?frac\s?[0-9]{{1,2}}
-    | \\[A-Za-z]+
-    | [A-Z][A-Za-z]+-[0-9][\w.]*
-    | [A-Za-z_]\w*
-    | (?P<number>{UNSIGNED})
-    """,
-    re.VERBOSE,
-)
-_YEAR = re.compile(r"1[6-9][0-9]{2}|20[0-3][0-9]")
-_STATEMENT = ("setting", "question")
+from editorial.check.support import Support, support_of, support_of_overview
+from editorial.project import in_section
+from editorial.read.nodes import Block, Fence, Node
+from editorial.read.numbers import comma_question, with_decimal_comma
+from editorial.read.pages import Pages
 
 
 def check_givens(report: Report) -> None:
+    if report.page.is_problem and report.page.is_readable:
+        _report(report, support_of(report.page))
+
+
+def check_overview(report: Report, pages: Pages) -> None:
+    """A paper's own page runs no code, so its numbers come from its problems or are cited."""
     page = report.page
-    if not (page.is_problem and page.is_readable):
+    if page.is_problem or not page.is_readable or not in_section(page.path):
         return
-    givens = _givens(page)
-    labels = {part.label.rstrip(ascii_lowercase) for part in page.parts}
-    for start, number, claim in _unbound(page.nodes, None):
-        if number.text in labels or not _needs_support(number):
-            continue
-        if claim and number.value in _bounds(claim):
-            continue
-        if number.value in givens or (number.percent and number.value * 100 in givens):
-            continue
-        message = f"{number.text} is not checked: bind it, as in `[{number.text}]{{= name}}`"
-        report.add(start, f"{message}, or make it an UPPER_CASE constant of the snippet")
-
-
-def _needs_support(number: Number) -> bool:
-    if number.text.isdecimal():
-        return number.value >= 100 and not _YEAR.fullmatch(number.text)
-    return True
-
-
-def _numbers(text: str, start: int) -> Iterator[tuple[int, Number]]:
-    if not re.search("[0-9]", text):
-        return
-    for match in _NUMBERS.finditer(text):
-        token = match["number"] or ""
-        if token.count("}") > token.count("{"):
-            token = token.removesuffix("}")
-        if token and (number := read_number(token)):
-            yield start + match.start(), number
-
-
-def _unbound(
-    nodes: Iterable[Node], claim: Binding | None, in_statement: bool = False
-) -> Iterator[tuple[int, Number, Binding | None]]:
-    """Each number outside the statement (or, if asked, in it) and the bound words around it."""
-    for node in nodes:
-        if isinstance(node, Block) and node.name in _STATEMENT and not in_statement:
-            continue
-        if isinstance(node, Citation) or (isinstance(node, Binding) and node.written is not None):
-            continue
-        for text, start in _texts(node):
-            yield from ((offset, number, claim) for offset, number in _numbers(text, start))
-        if held := inside(node):
-            yield from _unbound(held, node if isinstance(node, Binding) else claim, in_statement)
-
-
-def _texts(node: Node) -> list[tuple[str, int]]:
-    if isinstance(node, Text):
-        return [(node.text, node.start)]
-    if isinstance(node, Fence) and (node.language in ("", "text") or _is_skipped_output(node)):
-        return [(node.code, node.code_start)]
-    if isinstance(node, Block) and (alt := node.options.get("alt")):
-        return [(alt.value, alt.start)]
-    return []
-
-
-def _is_skipped_output(fence: Fence) -> bool:
-    return fence.language == "output" and bool(fence.skip)
-
-
-def _exact(numbers: Iterable[float]) -> set[Fraction]:
-    return {Fraction(repr(number)) for number in numbers if number != float("inf")}
-
-
-def _givens(page: Page) -> set[Fraction]:
-    givens = _exact(number for numbers in page.snippet.constants.values() for number in numbers)
-    givens |= _exact([page.points, *(part.points for part in page.parts)])
+    beside = map(pages.get, pages.in_folder(page.folder))
+    problems = [other for other in beside if other and other.is_problem]
+    _report(report, support_of_overview(page, problems))
     for node in page.all_nodes:
-        if isinstance(node, Block) and node.name in _STATEMENT:
-            givens.update(number.value for _, number, _ in _unbound([node], None, True))
-            for fence in node.children:
-                if isinstance(fence, Fence):
-                    givens.update(number.value for _, number in _numbers(fence.code, 0))
-    return givens
+        if isinstance(node, Fence) and node.language in ("pycon", "output") and not node.skip:
+            advice = 'move it to a problem\'s page, or tell the reader with `skip="the reason"`'
+            report.add(node.start, f"nothing runs this `{node.language}` block here: {advice}")
 
 
-def _bounds(claim: Binding) -> set[Fraction]:
-    with suppress(SyntaxError):
-        nodes = ast.walk(parse(claim.expression, "eval"))
-        compared = [node for node in nodes if isinstance(node, ast.Compare)]
-        return _exact(number for node in compared for number in numbers_in(node))
-    return set()
+def _report(report: Report, support: Support) -> None:
+    for equation in support.equations:
+        if problem := equation.problem(report.page.source.text):
+            report.add(equation.left.tokens[0].start, problem)
+    for node, mention in support.missing:
+        said = " ".join(mention.number.text.split())
+        decimal = with_decimal_comma(said)
+        if decimal and mention in support.ambiguous:
+            report.add(mention.start, comma_question(said, float(decimal.value)))
+        else:
+            advice = _advice(node, mention, report.page.is_problem)
+            if mention.medium == "prose" and any(said == part.label for part in report.page.parts):
+                advice += f'. If it means the part, write "Part {said}"'
+            report.add(mention.start, f"{said} is not checked: {advice}")
+
+
+def _advice(node: Node | None, mention: Mention, has_code: bool) -> str:
+    said = " ".join(mention.number.text.split())
+    if node is None or isinstance(node, Block):
+        place = "a title or summary" if node is None else "`alt`"
+        return f"{place} cannot hold a binding, so say it in words and give the number in the text"
+    if isinstance(node, Fence):
+        return (
+            "no code printed this block. Print it from a cell, and quote that in an `output` fence"
+        )
+    if not has_code:
+        return (
+            f"this page runs no code. Name its source, as in `[{said}]{{cite: source}}`, "
+            "or leave it to the problem's page"
+        )
+    if mention.medium == "code":
+        return "show the cell that uses it, or take it out of the backticks and bind it"
+    return (
+        f"bind it to the code that computes it, as in `[{said}]{{= name}}`, "
+        "or write out the arithmetic that gives it"
+    )

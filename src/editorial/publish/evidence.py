@@ -10,6 +10,7 @@ from editorial.check.claims import shown
 from editorial.kinds.drawing import Drawing
 from editorial.kinds.identity import Identity
 from editorial.kinds.valued import Answer, BoundClaim
+from editorial.publish.given_marks import Given
 from editorial.publish.html.code import cell_anchor
 from editorial.read.nodes import Binding, Citation, Claim
 from editorial.read.numbers import Number, ranges_in
@@ -54,6 +55,8 @@ class Evidence:
 
     def attributes(self, claim: Claim | Part) -> str:
         """The `title` is the evidence without JavaScript; `reading.js` shows it better."""
+        if isinstance(claim, Given):
+            return claim.attributes
         if isinstance(claim, Citation):
             return f' class="ed-claim ed-cited" tabindex="0" title="{escape(claim.source)}"'
         steps = (self._steps.get((claim, kind)) for kind in (BoundClaim, Answer, Identity))

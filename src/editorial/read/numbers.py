@@ -20,12 +20,12 @@ _WHOLE = (
 )
 _DIGITS = rf"(?=\.?[0-9])(?P<whole>{_WHOLE})?(?:(?P<point>\.|{_COMMA})(?P<places>[0-9]{{1,400}}))?"
 _POWER = rf"[eE]|{_SPACE}(?:\\times|\\cdot|×){_SPACE}10\^(?P<brace>\{{)?"
-_PERCENT = rf"{_SPACE}(?:\\?%|％|per ?cent\b)"
+_PERCENT = rf"{_SPACE}(?:\\?%|％|per ?cent(?![a-z]))"
 _MULTIPLES = {"thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 UNSIGNED = (
     rf"(?P<digits>{_DIGITS})"
     rf"(?:(?:{_POWER})(?P<exponent>{_SIGN}[0-9]{{1,3}})(?(brace)\}}))?"
-    rf"(?:(?P<percent>{_PERCENT})|{_SPACE}(?P<multiple>{'|'.join(_MULTIPLES)})\b)?"
+    rf"(?:(?P<percent>{_PERCENT})|{_SPACE}(?P<multiple>{'|'.join(_MULTIPLES)})(?![a-z]))?"
 )
 _TWO_READINGS = re.compile(rf"({_SIGN}[1-9][0-9]{{0,2}})(?:{_COMMA})([0-9]{{3}})({_PERCENT})?")
 _DECIMAL = re.compile(rf"(?P<sign>{_SIGN}){UNSIGNED}")

@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from editorial.publish.evidence import Evidence
+from editorial.publish.given_marks import with_givens
 from editorial.read.latex import claim_latex, plain_latex, to_mathml
 from editorial.read.nodes import Claim, Maths, Text
 
@@ -15,7 +16,11 @@ _ENVELOPE = re.compile(r"^<math[^>]*>|</math>$")
 
 def maths_html(maths: Maths, evidence: Evidence) -> str:
     try:
-        html = _with_claims(maths, evidence) or to_mathml(plain_latex(maths), maths.display)
+        html = (
+            _with_claims(with_givens(evidence.page, maths), evidence)
+            or _with_claims(maths, evidence)
+            or to_mathml(plain_latex(maths), maths.display)
+        )
     except ValueError:  # reported as a finding; the preview still shows the page
         return f'<code class="ed-broken">{escape(plain_latex(maths))}</code>'
     if maths.display:

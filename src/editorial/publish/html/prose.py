@@ -5,6 +5,7 @@ from html import escape
 
 from editorial.publish.addresses import Addresses, readdressed
 from editorial.publish.evidence import Evidence
+from editorial.publish.given_marks import split_givens
 from editorial.publish.html.code import cell_anchor, code_html, output_html
 from editorial.publish.html.maths import maths_html
 from editorial.publish.html.slots import Slots
@@ -36,6 +37,8 @@ class Prose:
     def piece(self, node: Node) -> str:
         slots = self.slots
         match node:
+            case Text() if pieces := split_givens(self.page, node):
+                return self.text(pieces)
             case Address():
                 return readdressed(node, self.addresses.link(self.page.path, node.target))
             case Verbatim(text=text) if text.startswith("<!--"):
