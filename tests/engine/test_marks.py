@@ -24,6 +24,7 @@ def checked(text, *values):
     [
         ("[73 rows]{= n == 37}", "73 is not checked"),
         ("[there are $n = 73$]{= n == 37}", "73 is not checked"),
+        ("Of 40 %, [40 % fail]{= x == 0.5}", "40 % is not checked"),
         ("[40 rows]{= n == 37}", "40 is not checked"),
         ("[0.912]{= x} %", "the % is outside"),
         ("**[0.912]{= x}**%", "the % is outside"),
@@ -65,6 +66,7 @@ def test_what_the_mark_would_not_cover_is_a_finding(text, message):
         "[$x^2$ grows]{= x > n}, [all [3]{= n} agree]{= x == n}",
         "- [0.9]{= x}\n- $1 - [0.9]{= x}$, [3]{= n}-[5]{= x}, top-[5]{= n}, $-[2]{= x}^2$",
         "[3]{= n} percentage points, $\\pm [0.7]{= x}$, $2 \\pm 2a$, labels of ±1",
+        "[Rung 4 beats Part 1.1]{= x > n}, [20 points lower]{= n - x > 0.2}",
         "[8 ± 2]{= x}, `[73]{n}`, $\\sqrt[3]{n}$",
         "[0.9 ± 0.1]{= scores over seeds}. The ± is small.",
     ],

@@ -9,7 +9,7 @@ _RECENT = 2020  # later years are those of the contests
 _LABEL = r"[0-9]{1,2}(?:\.[0-9]{1,2})*[a-z]?"
 _LABELLED = (
     r"(?:part|problem|question|task|section|figure|table|exercise|drill|primer|chapter|equation"
-    r"|theorem|lemma|definition|example|algorithm|round|(?-i:Step))(?P<plural>s)?|(?:fig|eq|sec)\.|§"
+    r"|theorem|lemma|definition|example|algorithm|round|rung|(?-i:Step))(?P<plural>s)?|(?:fig|eq|sec)\.|§"
     # The languages of the national olympiads.
     r"|zadani\w+|częś\w+|rysun\w+|tabel\w+|rozdzia\w+|parte\w*|partie|problem\w+|figur[ai]|sarcina"
     r"|feladat|ábra|aufgabe|teil|abbildung|exercice|ejercicio|задач\w+|част[ьи]|問題?|问题|図|图"

@@ -7,9 +7,11 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 
+from editorial.check.labels import Names
+from editorial.check.mentions import Mention, mentions
 from editorial.check.report import Report
 from editorial.read.nodes import Binding, Block, Citation, Maths, Node, Text, inside
-from editorial.read.numbers import UNSIGNED, Number, ranges_in, read_number
+from editorial.read.numbers import UNSIGNED, ranges_in, read_number
 from editorial.read.origins import Work, trace_origins
 from editorial.read.snippet import Snippet, names_used, numbers_in, parse
 
@@ -142,11 +144,12 @@ def _check_prose(report: Report, shows_spread: bool) -> None:
 
 def _check_words(report: Report, binding: Binding) -> None:
     """`[73 rows]{= n == 37}` is true, and says something that nothing checked."""
-    stated = list(_stated_numbers(binding))
+    text = report.page.source.text
+    stated = list(_stated_numbers(binding, text))
     tested = _tested_numbers(binding.expression, report.page.snippet) if stated else set()
-    for start, number in stated:
-        size, text = abs(number.value), report.page.source.text
-        if _POINTS.match(text, start + len(number.text)) and size / 100 in tested:
+    for mention in stated:
+        start, number, size = mention.start, mention.number, abs(mention.number.value)
+        if _POINTS.match(text, mention.end) and size / 100 in tested:
             continue
         if size in tested or (number.percent and size * 100 in tested):
             continue
@@ -157,22 +160,17 @@ def _check_words(report: Report, binding: Binding) -> None:
             report.add(start, f"{message} by `{binding.expression}`; test it there, {advice}")
 
 
-def numbers_of(text: str, start: int) -> Iterator[tuple[int, Number]]:
-    for match in re.finditer(r"(?<![\w.,-])[0-9]{1,2}(?![\w%]|[.,][0-9]| %)", text):
-        label = re.search(r"(?i)(part|problem|rung|step|round) $", text[: match.start()])
-        if not label and (number := read_number(match[0])):
-            yield start + match.start(), number
-
-
-def _stated_numbers(binding: Binding) -> Iterator[tuple[int, Number]]:
+def _stated_numbers(binding: Binding, source: str) -> Iterator[Mention]:
     for node in binding.children:
         if isinstance(node, Text):
-            yield from numbers_of(node.text, node.start)
+            for mention in mentions(node.text, node.start, "prose"):
+                if not Names().include(source, mention.start, mention.end):
+                    yield mention
         elif isinstance(node, Maths):
             last = node.children[-1]
             # The 2 of `x^2` is notation, but `n = 73` states a value.
             if isinstance(last, Text) and (match := _STATED_IN_MATHS.search(last.text)):
-                yield from numbers_of(match[0], last.start + match.start())
+                yield from mentions(match[0], last.start + match.start(), "maths")
 
 
 def _tested_numbers(expression: str, snippet: Snippet) -> set[Fraction]:
