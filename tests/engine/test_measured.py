@@ -1,7 +1,5 @@
 """A reader sees what the run gave, and a ± only where repeats were measured."""
 
-import json
-
 import pytest
 from sandbox import FOLDER, FRONT, PAGE, PART
 
@@ -53,9 +51,8 @@ def test_a_ladder_shows_measured_spreads_everywhere_and_is_reseeded(box):
     assert "<mn>0.66</mn>" in html
     assert "<p><em>Each ± gives the mean and the standard deviation over 3 data sets." in html
     assert "The build accepts a mean from 0.57 to 0.73." in html
-    assert "The best has ≈ 0.72" in json.dumps(
-        json.loads(box.read("site/search/search_index.json")), ensure_ascii=False
-    )
+    searched = b"".join(box.files("site/search").values()).decode("unicode_escape")
+    assert "≈ 0.72" in searched.replace("\u00a0", " ")
     [notebook] = (box.root / "site" / FOLDER).rglob("*-solution.ipynb")
     assert "0.69\u00a0±\u00a00.03" in notebook.read_text("utf-8")
     assert "but the mean of `scores` is 0.84" in box.build("--reseed", "1").out

@@ -103,9 +103,9 @@ def _add_legends(evidence: Evidence, nodes: list[Node]) -> None:
         if isinstance(node, _Legend):
             continue
         if waiting and isinstance(node, Text) and (end := _TABLE_END.search(node.text)):
-            row, rest = node.text[: end.start()], node.text[end.start() :]
-            done += [Text(node.start, row), _under_table(node.start, margin, waiting)]
-            node, waiting = Text(node.start + len(row), rest), {}
+            done += _ending_table(node, end.start(), _under_table(node.start, margin, waiting))
+            waiting = {}
+            continue
         done.append(node)
         if not isinstance(node, Binding | Maths):
             if node.children:
@@ -119,6 +119,14 @@ def _add_legends(evidence: Evidence, nodes: list[Node]) -> None:
                 done.append(_Legend(node.start, f" (mean ± standard deviation over {words})"))
                 last = words
     nodes[:] = [*done, _under_table(done[-1].start, margin, waiting)] if waiting else done
+
+
+def _ending_table(node: Text, end: int, legend: _Legend) -> list[Node]:
+    """A text stays whole where it can, since the marks of its givens are kept by node."""
+    row, rest = node.text[:end], node.text[end:]
+    if rest.strip():
+        return [Text(node.start, row), legend, Text(node.start + end, rest)]
+    return [node, _Legend(legend.start, legend.text + rest)]
 
 
 def _repeats(evidence: Evidence, root: Node) -> list[str]:
