@@ -61,6 +61,8 @@ def test_a_claim_leads_to_the_cell_that_made_its_value_or_nowhere(expression, ce
     ("work", "expressions"),
     [
         (Work.TYPED, ["score", "RATE", "copied", "round(score, 1)", "table['ridge']", "-score"]),
+        (Work.TYPED, ["np.round(score, 1)", "np.array([score]).round(1)"]),
+        (Work.COMPUTED, ["rows.mean().round(1)", "torch.tensor(4.0, requires_grad=True).item()"]),
         (Work.ARITHMETIC, ["95 / 100", "100 * score", "score > 0.9", "N * RATE"]),
         (Work.COMPUTED, ["rows[0]", "scores['first']", "history[-1]", "total", "k", "hidden"]),
     ],

@@ -120,15 +120,20 @@ class _Names:
         match node:
             case ast.Name(name) if name in self._writes and name not in self._volatile:
                 return self._writes[name][-1].work
-            case ast.Call() if _called(node) in _CONVERSIONS - self._functions:
+            case ast.keyword("requires_grad"):  # an optimiser will change it in place
+                return Work.COMPUTED
+            case ast.Call(function) if _called(node) in _CONVERSIONS - self._functions:
                 inner = [*node.args, *node.keywords]
-                if isinstance(node.func, ast.Attribute) and not inner:
-                    inner = [node.func.value]
+                if isinstance(function, ast.Attribute) and not self._is_module(function.value):
+                    inner.append(function.value)
             case ast.Name() | ast.Call() | ast.Attribute() | ast.comprehension():
                 return Work.COMPUTED
             case ast.BinOp() | ast.Compare():
                 least = Work.ARITHMETIC
         return max([least, *map(self._work, inner)])
+
+    def _is_module(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.Name) and node.id not in self._writes
 
     def origin(self, expression: ast.AST) -> Origin:
         used = _free_names(expression) & self._writes.keys()
