@@ -111,6 +111,7 @@ def test_a_name_is_no_result(text):
         ("Option A has 0.65.\n\n/// wrong\n- A. 0.65 is too low.\n///", []),
         ("It has 150 rows.", ["150"]),
         ("It is 0.85.", ["0.85"]),
+        ("It is 0.250.", ["0.250"]),
         (
             "/// drill\nHalve 0.3.\n/// answer\nHalf of 0.3 is 0.15.\n///\n///\n\n0.3",
             ["0.15", "0.3"],
@@ -138,6 +139,12 @@ def test_a_given_of_the_statement_matches_in_sign_unit_and_place(text, numbers):
 )
 def test_a_given_of_the_code_is_one_that_it_uses(text, code, numbers):
     assert unchecked(text, code) == numbers
+
+
+def test_a_number_with_no_name_counts_only_in_the_part_that_shows_it():
+    page = CHOICE.replace("Because.", "0.01 and 300")
+    code = "# %% a\nlr = 0.01\nfit(lr, 300)"
+    assert unchecked('0.01 and 300\n\n--8<-- "a"', code, page) == ["300"]
 
 
 def test_a_title_and_a_summary_are_read():

@@ -10,8 +10,10 @@ from fractions import Fraction
 from functools import cached_property
 from math import isfinite
 
-from editorial.read.nodes import Embed, Fence
+from editorial.check.passages import part_at
+from editorial.read.nodes import Block, Embed, Fence
 from editorial.read.page import Page
+from editorial.read.parts import Part
 from editorial.read.snippet import names_defined, parse
 
 _LONGEST_QUOTE = 70  # characters of a line of code
@@ -23,7 +25,7 @@ class _Code:
     """A statement of the snippet, or a piece of code on the page."""
 
     text: str
-    is_shown: bool
+    shown_in: set[Part | None]  # None is before the first part
     statement: ast.stmt | None = None
 
     @cached_property
@@ -52,13 +54,15 @@ class CodeGivens:
     def __init__(self, page: Page) -> None:
         shown, lines = _shown_cells(page), page.snippet.text.split("\n")
         self._code = [
-            _Code("\n".join(lines[node.lineno - 1 : node.end_lineno]), cell.name in shown, node)
+            _Code("\n".join(lines[node.lineno - 1 : node.end_lineno]), shown[cell.name], node)
             for cell in page.snippet.cells
             for node in cell.statements
         ]
         for step in page.steps:
-            self._code.append(_Code(step.request.code, isinstance(step.subject, Fence)))
-        self._code += [_Code(part.answer, is_shown=False) for part in page.parts if part.formula]
+            block = step.subject
+            shown_in = {part_at(page, block.start)} if isinstance(block, Fence) else set()
+            self._code.append(_Code(step.request.code, shown_in))
+        self._code += [_Code(part.answer, set()) for part in page.parts if part.formula]
         self._holding: dict[float, list[_Code]] = defaultdict(list)
         for code in self._code:
             for literal in set(_LITERAL.findall(code.text)) - {"."}:
@@ -66,24 +70,29 @@ class CodeGivens:
                     self._holding[float(literal)].append(code)
         self._used: dict[str, bool] = {}
 
-    def line_with(self, value: Fraction) -> str:
+    def line_with(self, value: Fraction, part: Part | None) -> str:
         """The line of code that brings this value in, if any. One that names it is preferred."""
         for typed in (value, value * 100) if abs(value) < 10**300 else ():
             holding = self._holding.get(float(abs(typed)), [])
-            for code in filter(self._gives, sorted(holding, key=lambda code: not code.assigns)):
+            giving = (code for code in holding if self._gives(code, part))
+            for code in sorted(giving, key=lambda code: not code.assigns):
                 for number, line in literals(code.tree):
                     text = code.line(line).partition("  #")[0].strip()
                     if number == typed and (typed == value or "percent" in text.lower()):
                         return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
         return ""
 
-    def _gives(self, code: _Code) -> bool:
+    def _gives(self, code: _Code, part: Part | None) -> bool:
+        """A number with no name of its own counts only beside the code that holds it."""
+        is_near = not code.shown_in.isdisjoint((part, None))
         value = code.statement and _assigned(code.statement)
         if not value:
-            return code.is_shown
-        if code.is_shown and not isinstance(value, ast.List | ast.Tuple | ast.Set | ast.Dict):
+            return is_near
+        if code.shown_in and _is_one_number(value):
             return True
-        is_input = code.is_shown or _is_one_number(value) or any(map(str.isupper, code.assigns))
+        if is_near and not isinstance(value, ast.List | ast.Tuple | ast.Set | ast.Dict):
+            return True
+        is_input = is_near or _is_one_number(value) or any(map(str.isupper, code.assigns))
         return is_input and any(map(self._is_used, code.assigns))
 
     def _is_used(self, name: str) -> bool:
@@ -115,12 +124,17 @@ def literals(tree: ast.AST) -> Iterator[tuple[Fraction, int]]:
                 waiting += reversed(list(ast.iter_child_nodes(node)))
 
 
-def _shown_cells(page: Page) -> set[str]:
-    shown = {node.cell for node in page.all_nodes if isinstance(node, Embed)}
-    for solution in (solution for part in page.parts for solution in part.solutions):
-        for option in ("code", "baseline", "given"):
-            shown.update(name.strip("[] \n") for name in solution.option(option).split(","))
-    return shown - {""}
+def _shown_cells(page: Page) -> dict[str, set[Part | None]]:
+    """Each cell that the reader sees, and in which parts."""
+    shown: dict[str, set[Part | None]] = defaultdict(set)
+    for node in page.all_nodes:
+        if isinstance(node, Embed):
+            shown[node.cell].add(part_at(page, node.start))
+        elif isinstance(node, Block) and node.name == "solution":
+            names = ",".join(map(node.option, ("code", "baseline", "given")))
+            for name in filter(None, (name.strip("[] \n") for name in names.split(","))):
+                shown[name].add(part_at(page, node.start))
+    return shown
 
 
 def _assigned(statement: ast.stmt) -> ast.expr | None:

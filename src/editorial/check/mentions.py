@@ -54,6 +54,11 @@ class Mention:
         return (value, -value) if self.any_sign else (value,)
 
     @property
+    def is_padded(self) -> bool:
+        """`0.50` and `1.00` are rounded results, unless their source is written so too."""
+        return self.number.slack < 0.5 and bool(re.fullmatch(r"-?\d*[.,]\d*0", self.number.text))
+
+    @property
     def is_small(self) -> bool:
         """A whole number below 100, or a fraction of single digits."""
         digits = self.number.text.lstrip("-−")

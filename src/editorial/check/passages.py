@@ -1,12 +1,15 @@
 """A page as runs of text, each with the blocks that it stands in."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from editorial.check.mentions import Medium, Mention, lone_fraction, mentions
 from editorial.read.nodes import Binding, Block, Citation, Fence, Maths, Node, Text, Verbatim
+from editorial.read.page import Page
+from editorial.read.parts import Part
 
 # Fences that a reader takes for what a program printed, although none ran.
 _LIKE_OUTPUT = (
@@ -76,6 +79,11 @@ def passages(passage: Passage) -> Iterator[Passage]:
                 yield from passages(replace(passage, nodes=node.children, claim=node))
         elif node.children and not isinstance(node, Citation):
             yield from passages(replace(passage, nodes=node.children))
+
+
+def part_at(page: Page, offset: int) -> Part | None:
+    index = bisect_right(page.parts, offset, key=lambda part: part.heading.start)
+    return page.parts[index - 1] if index else None
 
 
 def _poses_as_output(fence: Fence) -> bool:

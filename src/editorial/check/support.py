@@ -2,7 +2,6 @@
 
 import ast
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,7 +17,7 @@ from editorial.check.equations import Side
 from editorial.check.labels import Names
 from editorial.check.literals import CodeGivens, literals
 from editorial.check.mentions import Mention, mentions
-from editorial.check.passages import Passage, passages
+from editorial.check.passages import Passage, part_at, passages
 from editorial.read.nodes import Binding, Block, Node, Text
 from editorial.read.numbers import with_decimal_comma
 from editorial.read.page import Page
@@ -70,7 +69,6 @@ class _Survey:
         self.passages = list(passages(Passage(page.nodes)))
         self.names = _names(page, problems)
         self.support = Support()
-        self.part_starts = [part.heading.start for part in page.parts]
         self.stated: dict[Fraction, list[tuple[Passage, Mention]]] = defaultdict(list)
         self.worked: dict[tuple[Part | None, Fraction], int] = {}  # and from which offset
 
@@ -112,8 +110,10 @@ class _Survey:
 
     def _miss(self, node: Node | None, mention: Mention) -> None:
         self.support.missing.append((node, mention))
-        decimal = with_decimal_comma(mention.number.text)
-        if decimal and (decimal.value in self.stated or self._code.line_with(decimal.value)):
+        decimal, part = with_decimal_comma(mention.number.text), part_at(self.page, mention.start)
+        if not decimal or decimal.value.denominator == 1:  # nobody writes 1 as `1,000`
+            return
+        if decimal.value in self.stated or self._code.line_with(decimal.value, part):
             self.support.ambiguous.add(mention)
 
     def _results(self, passage: Passage, equation: Equation) -> dict[int, Origin | None]:
@@ -130,7 +130,7 @@ class _Survey:
         if equation.holds and result.lone:
             sign = -1 if result.tokens[0].text == "-" else 1
             end = equation.right.tokens[-1].end
-            self.worked.setdefault((self._part(end), sign * result.lone.value), end)
+            self.worked.setdefault((part_at(self.page, end), sign * result.lone.value), end)
         return {token.start: _WORKED if equation.holds else None for token in result.numbers}
 
     def _has_inputs(self, passage: Passage, side: Side) -> bool:
@@ -147,10 +147,6 @@ class _Survey:
                     continue
                 if not self._origin(passage, mention):
                     self._miss(None, mention)
-
-    def _part(self, offset: int) -> Part | None:
-        index = bisect_right(self.part_starts, offset)
-        return self.page.parts[index - 1] if index else None
 
     def _is_name(self, mention: Mention) -> bool:
         if mention.medium == "maths" or mention.number.percent or mention.number.value < 0:
@@ -175,14 +171,15 @@ class _Survey:
         )
 
     def _origin(self, passage: Passage, mention: Mention) -> Origin | None:
-        part = self._part(mention.start)
+        part = part_at(self.page, mention.start)
         for value in mention.values:
             for place, said in reversed(self.stated.get(value, ())):
                 if note := self._stated_note(place, said, passage, mention):
                     return Origin("Given", note)
             if self.worked.get((part, value), len(self.text)) <= mention.start:
                 return _WORKED
-            if line := self._code.line_with(value):
+            line = self._code.line_with(value, part)
+            if line and (not mention.is_padded or mention.number.text in line):
                 return Origin("Given", f"The code sets it: {line}")
             if value in self._in_paper:
                 return Origin("Given", "It stands in a problem of this paper.")
@@ -192,7 +189,10 @@ class _Survey:
         self, place: Passage, said: Mention, passage: Passage, mention: Mention
     ) -> str:
         """Where `said` stands, if that is a place from which `mention` can take it."""
-        statement, owner, part = place.statement, self._part(said.start), self._part(mention.start)
+        if mention.is_padded and said.number.slack > mention.number.slack:
+            return ""
+        owner, part = part_at(self.page, said.start), part_at(self.page, mention.start)
+        statement = place.statement
         assert statement
         if statement.name == "drill":
             return "It stands in this drill." if statement in passage.blocks else ""
