@@ -22,9 +22,9 @@ from typing import Any
 from playwright.sync_api import Browser, Page, sync_playwright
 from timing import ENVIRONMENT, REPEATS, median
 
+from editorial.pipeline import Pipeline
 from editorial.project import Project
 from editorial.publish.data.search import entry, files
-from editorial.read.site import Reader
 
 ROOT = Path(__file__).resolve().parents[1]
 # Lighthouse's slow phone.
@@ -130,7 +130,7 @@ def grow_tenfold(site: Path) -> None:
     catalog["problems"] = copies(catalog["problems"], "id", "paper")
     catalog["papers"] = copies(catalog["papers"], "id")
     (site / "catalog.json").write_text(json.dumps(catalog))
-    read = Reader(Project(ROOT)).read().published().pages.values()
+    read = Pipeline(Project(ROOT)).site().pages.values()
     entries = [entry("x" * n + page.path, page.title, "", page) for n in range(10) for page in read]
     for place, content in files(entries).items():
         (site / place).write_bytes(content)
