@@ -21,6 +21,7 @@ def is_needed(theme_file: str) -> bool:
 def write(site: Path, files: dict[str, bytes], project: Project, offline: bool) -> None:
     copied = {
         f"{_OURS}/maths.woff2": font.font_file(),
+        f"{_OURS}/maths-whole.ttf": font.whole_font_file(),
         f"{_OURS}/maths-licence.txt": font.licence_file(),
     }
     if not offline:

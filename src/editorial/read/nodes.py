@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from editorial.read.macros import Macros
 from editorial.read.numbers import Written
 
 
@@ -37,6 +38,7 @@ class Address(Verbatim):
 @dataclass(eq=False)
 class Maths(Node):
     display: bool
+    macros: Macros = field(default_factory=dict, kw_only=True)  # those defined before it
 
 
 @dataclass(eq=False)

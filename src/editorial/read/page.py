@@ -18,6 +18,7 @@ from editorial.read.front_matter import (
     Meta,
     read_front_matter,
 )
+from editorial.read.latex import share_macros
 from editorial.read.nodes import Binding, Block, Embed, Heading, Node, walk
 from editorial.read.notebook import Notebook, read_notebook
 from editorial.read.parts import Part, read_parts
@@ -113,6 +114,7 @@ def read_page(path: str, text: str, snippet_text: str, kinds: Sequence[Kind]) ->
             _read_problem(page, snippet_text, kinds)
         else:
             _read_plain(page)
+        share_macros(page.all_nodes)
     except Refused as refusal:
         return unreadable(path, page.locate(refusal.finding))
     return page

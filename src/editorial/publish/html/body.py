@@ -6,9 +6,9 @@ from html import escape
 from editorial.findings import counted
 from editorial.publish.addresses import asset
 from editorial.publish.html.images import figure_images
+from editorial.publish.html.maths import latex_html
 from editorial.publish.html.prose import Prose
 from editorial.publish.typeset import formula_latex
-from editorial.read.latex import to_mathml
 from editorial.read.links import heading_anchors
 from editorial.read.nodes import Block, Heading, Node
 from editorial.read.parts import Part
@@ -132,7 +132,7 @@ class Body:
             return self.prose.text(nodes)
         html = escape(part.answer)
         if part.formula:
-            html = to_mathml(rf"\displaystyle {formula_latex(part.formula)}")
+            html = latex_html(rf"\displaystyle {formula_latex(part.formula, part.variables)}")
         return self.slots.inline(f"<span{self.prose.evidence.attributes(part)}>{html}</span>")
 
     def _answer_table(self) -> str:

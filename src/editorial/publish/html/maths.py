@@ -1,28 +1,37 @@
 """Formulas as MathML, with the evidence of the numbers bound inside them."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 from editorial.publish.evidence import Evidence
-from editorial.read.latex import claim_latex, plain_latex, to_mathml
+from editorial.publish.html.breaks import in_pieces
+from editorial.publish.html.mathml import repaired
+from editorial.read.latex import claim_latex, plain_latex, standard_latex, to_mathml
+from editorial.read.macros import expand
 from editorial.read.nodes import Claim, Maths, Text
 
 _STAND_IN = re.compile(r"<mtext>claimno([0-9]+)</mtext>")
-_TAG = re.compile(r"<[^>]*>")
-_SHORT_FORMULA = 16  # characters
 _ENVELOPE = re.compile(r"^<math[^>]*>|</math>$")
+
+
+@lru_cache(maxsize=50_000)
+def latex_html(latex: str, display: bool = False) -> str:
+    """Raises ValueError with the cause."""
+    if not latex.strip():  # it only defined macros
+        return ""
+    mathml = repaired(to_mathml(latex, display))
+    if display:
+        return f'<span class="ed-scrolls ed-display">{mathml}</span>'
+    pieces = in_pieces(mathml)
+    return mathml if len(pieces) == 1 else f'<span class="ed-pieces">{"<wbr>".join(pieces)}</span>'
 
 
 def maths_html(maths: Maths, evidence: Evidence) -> str:
     try:
-        html = _with_claims(maths, evidence) or to_mathml(plain_latex(maths), maths.display)
+        return _with_claims(maths, evidence) or latex_html(standard_latex(maths), maths.display)
     except ValueError:  # reported as a finding; the preview still shows the page
         return f'<code class="ed-broken">{escape(plain_latex(maths))}</code>'
-    if maths.display:
-        return f'<span class="ed-scrolls ed-display">{html}</span>'
-    # A browser never breaks a formula, so a long one must be able to scroll on a phone.
-    is_long = len(_TAG.sub("", html)) > _SHORT_FORMULA
-    return f'<span class="ed-scrolls ed-in-sentence">{html}</span>' if is_long else html
 
 
 def _with_claims(maths: Maths, evidence: Evidence) -> str:
@@ -35,11 +44,12 @@ def _with_claims(maths: Maths, evidence: Evidence) -> str:
         for node in maths.children
         if isinstance(node, Text | Claim)
     )
+    latex, macros = expand(latex, maths.macros)
 
     def converted(match: re.Match[str]) -> str:
         claim = claims[int(match[1])]
-        inner = _ENVELOPE.sub("", to_mathml(claim_latex(claim)))
+        inner = _ENVELOPE.sub("", repaired(to_mathml(expand(claim_latex(claim), macros)[0])))
         return f"<mrow{evidence.attributes(claim)}>{inner}</mrow>"
 
-    html, count = _STAND_IN.subn(converted, to_mathml(latex, maths.display))
-    return html if count == len(claims) else ""  # inside `\text`, a claim has no element
+    html = _STAND_IN.sub(converted, latex_html(latex, maths.display))
+    return "" if "claimno" in html else html  # inside `\text`, a claim has no element

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from editorial.publish.addresses import Addresses, readdressed
-from editorial.read.latex import plain_latex
+from editorial.read.latex import notebook_maths
 from editorial.read.links import is_external
 from editorial.read.nodes import Address, Claim, Embed, Fence, Maths, Node, Text, Verbatim
 from editorial.read.page import Page
@@ -76,11 +76,8 @@ def portable(page: Page, addresses: Addresses, nodes: list[Node]) -> str:
                 markdown = "".join(markdown.rpartition("[")[::2])
             case Text(text=text) | Verbatim(text=text):
                 markdown += text
-            case Maths(display=display):
-                mark = "$$" if display else "$"
-                markdown += (
-                    mark + (plain_latex(node) if display else plain_latex(node).strip()) + mark
-                )
+            case Maths():
+                markdown += notebook_maths(node)
             case Claim():
                 markdown += portable(page, addresses, node.children)
             case Embed(cell=name) if name in page.snippet.named:

@@ -113,7 +113,9 @@ class _Writer:
         if block.name == "question" and part:
             return f"*{' · '.join(part_facts(part))}*\n\n"
         if part and part.answer:
-            answer = f"${formula_latex(part.formula)}$" if part.formula else part.answer
+            answer = (
+                f"${formula_latex(part.formula, part.variables)}$" if part.formula else part.answer
+            )
             return f"**Answer:** {self.text(block.answer_nodes) or answer}\n\n"
         title = self.text(block.title_nodes) or block.name.capitalize()
         return "" if block.name == "setting" else f"**{title}**\n\n"
