@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -22,6 +24,7 @@ def test_a_wrong_option_gets_its_own_reason_by_keyboard(visit, small):
         page.keyboard.press(key)
     expect(choice.locator(".ed-verdict")).to_have_text("Right.")
     expect(progress(page, "1.1")).to_have_value("missed")
+    expect(choice).to_contain_text("because you tried another option first")
 
 
 def test_progress_and_answers_survive_a_reload(visit, small):
@@ -38,6 +41,33 @@ def test_progress_and_answers_survive_a_reload(visit, small):
     for label, status in {"1.1": "none", "1.2": "hints", "1.3": "alone", "1.4": "alone"}.items():
         expect(progress(page, label)).to_have_value(status)
     expect(part(page, "1.3").get_by_role("textbox")).to_have_value("x + x")
+
+
+def test_a_verdict_goes_with_an_edit_and_a_review_starts_clean_but_keeps_new_text(visit, small):
+    page = visit(small + SHORT)
+    box = part(page, "1.2").get_by_role("textbox")
+    part(page, "1.2").get_by_text("Solution", exact=True).click()
+    verdict = answer(page, "1.2", "1/2")
+    expect(verdict).to_have_text("Right.")
+    expect(part(page, "1.2")).to_contain_text("because you saw the solution")
+    box.press("0")
+    expect(verdict).to_be_empty()
+    page.clock.install(time=datetime.now() + timedelta(days=1))
+    page.reload()
+    expect(part(page, "1.2")).to_contain_text("due for review")
+    expect(box).to_have_value("")
+    box.fill("0.5")
+    page.reload()
+    expect(box).to_have_value("0.5")
+    box.press("Enter")
+    expect(progress(page, "1.2")).to_have_value("alone")
+
+
+def test_the_untouched_starter_is_no_attempt(visit, small):
+    page = visit(small + CODE)
+    press(part(page, "2.1"), "Run")
+    expect(part(page, "2.1").locator(".ed-verdict")).to_contain_text("in place of the starter")
+    expect(progress(page, "2.1")).to_have_value("none")
 
 
 def test_printing_is_not_looking_but_finding_in_the_page_is(visit, small):

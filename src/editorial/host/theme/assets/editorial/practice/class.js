@@ -1,7 +1,8 @@
 // A coach's table of student by topic, from exported files. It never touches the store.
 import { el, field, fill, table, warning } from "./dom.js";
-import { fromExport } from "./format.js";
+import { fromExport, nameOf } from "./exports.js";
 import { keyOf, start } from "./site.js";
+import { statesOf } from "./state.js";
 
 start((catalog, root) => {
   const parts = catalog.problems.flatMap((problem) =>
@@ -10,11 +11,11 @@ start((catalog, root) => {
   const files = el("input", { type: "file", accept: ".json", multiple: true });
   const shown = el("div", { role: "status" });
 
-  /** @param {Progress} progress @param {string} topic */
-  function cell(progress, topic) {
+  /** @param {Map<string, State>} states @param {string} topic */
+  function cell(states, topic) {
     const statuses = parts
       .filter(({ topics }) => topics.includes(topic))
-      .map(({ key }) => progress.marks.get(key)?.status);
+      .map(({ key }) => states.get(key)?.status);
     const counts = ["alone", "hints", "missed"].map(
       (wanted) => statuses.filter((status) => status === wanted).length,
     );
@@ -22,13 +23,13 @@ start((catalog, root) => {
   }
 
   files.onchange = async () => {
-    /** @type {{name: string, progress: Progress}[]} */
+    /** @type {{name: string, states: Map<string, State>}[]} */
     const students = [];
     const refusals = [];
     for (const file of files.files ?? []) {
       try {
         const progress = await fromExport(file);
-        students.push({ name: progress.settings.get("name")?.text || file.name, progress });
+        students.push({ name: nameOf(progress) || file.name, states: statesOf(progress) });
       } catch (error) {
         refusals.push(
           warning(`${file.name} was left out: ${/** @type {Error} */ (error).message}.`),
@@ -36,11 +37,11 @@ start((catalog, root) => {
       }
     }
     const topics = catalog.topics.filter(({ name }) =>
-      students.some(({ progress }) => cell(progress, name)),
+      students.some(({ states }) => cell(states, name)),
     );
-    const rows = students.map(({ name, progress }) => [
+    const rows = students.map(({ name, states }) => [
       name,
-      ...topics.map((topic) => cell(progress, topic.name) || "–"),
+      ...topics.map((topic) => cell(states, topic.name) || "–"),
     ]);
     fill(
       shown,

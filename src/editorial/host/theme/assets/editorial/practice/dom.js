@@ -7,7 +7,10 @@
  * @param {Tag} tag @param {object} properties @param {Child[]} children
  */
 export function el(tag, properties = {}, ...children) {
-  return fill(Object.assign(document.createElement(tag), properties), ...children);
+  const element = document.createElement(tag);
+  // After Back, a browser would refill a control from its own memory, over what is stored.
+  if (["input", "select", "textarea"].includes(tag)) element.setAttribute("autocomplete", "off");
+  return fill(Object.assign(element, properties), ...children);
 }
 
 /** @template {Element} E @param {E} parent @param {Child[]} children */
@@ -23,6 +26,10 @@ export const all = (parent, selector) =>
 /** @param {string} text @param {() => unknown} onclick */
 export const button = (text, onclick, className = "") =>
   el("button", { type: "button", onclick, className }, text);
+
+/** @param {string} text @param {string} href */
+export const downloadLink = (text, href) =>
+  el("a", { className: "ed-button", href, download: "" }, text);
 
 /** @param {string} text @param {HTMLElement} control */
 export const field = (text, control) =>
@@ -54,11 +61,15 @@ export const warning = (...children) =>
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${+count.toFixed(2)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {number} time */
+export const dateAndTime = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {number[]} numbers */
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** @param {Record<string, string>} values the empty ones are left out */
 export function keepInAddress(values) {
   const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value));
-  history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
+  history.replaceState(null, "", `${query}` ? `?${query}` : location.pathname);
 }

@@ -1,7 +1,8 @@
 // The problem finder. Its filters live in the address.
 import { button, counted, el, field, fill, keepInAddress, select } from "./dom.js";
-import { isSolved, statusOf, visibleProblems } from "./marks.js";
+import { statusOf, visibleProblems, watchStates } from "./marks.js";
 import { address, keyOf, start } from "./site.js";
+import { isSolved } from "./state.js";
 
 const PAGE = 100;
 /** @type {Record<string, string>} */
@@ -9,10 +10,9 @@ const CONTESTS = { learn: "Primers", usaaio: "USAAIO", ioai: "IOAI", national: "
 
 start((catalog, root) => {
   const papers = new Map(catalog.papers.map((paper) => [paper.id, paper]));
-  const problems = visibleProblems(catalog).map((problem) => ({
-    ...problem,
-    from: /** @type {Paper} */ (papers.get(problem.paper)),
-  }));
+  /** @param {Problem} problem */
+  const withPaper = (problem) => ({ ...problem, from: /** @type {Paper} */ (papers.get(problem.paper)) });
+  const problems = catalog.problems.map(withPaper);
   const query = new URLSearchParams(location.search);
   /** @param {unknown[]} values */
   const distinct = (values) =>
@@ -34,13 +34,15 @@ start((catalog, root) => {
   };
   const count = el("p", { role: "status" });
   const list = el("div", { className: "ed-found" });
+  let most = PAGE;
 
-  function show(most = PAGE) {
+  function show(newMost = most) {
+    most = newMost;
     const wanted = Object.fromEntries(
       Object.entries(filters).map(([name, control]) => [name, control.value]),
     );
     keepInAddress(wanted);
-    const found = problems.flatMap((problem) => {
+    const found = visibleProblems(catalog).map(withPaper).flatMap((problem) => {
       const facts = { ...problem.from, difficulty: problem.difficulty };
       if (
         Object.entries(facts).some(([name, value]) => wanted[name] && wanted[name] !== `${value}`)
@@ -73,7 +75,7 @@ start((catalog, root) => {
     );
   }
 
-  const form = el("form", { className: "ed-filters", onchange: () => show() });
+  const form = el("form", { className: "ed-filters", onchange: () => show(PAGE) });
   fill(
     form,
     ...Object.entries(filters).map(([name, control]) =>
@@ -81,6 +83,7 @@ start((catalog, root) => {
     ),
   );
   fill(root, form, count, list);
+  watchStates(show);
   show();
 });
 

@@ -1,77 +1,75 @@
 // The stored format: which collections there are, and what an entry of each must hold.
 
-export const VERSION = 1;
-const NAME = "editorial-progress";
-export const MOST_BYTES = 20 * 1024 * 1024;
+export const VERSION = 2;
 
 /** @typedef {(value: any) => boolean} Test */
 /** @type {Test} */ const isText = (value) => typeof value === "string";
+/** @type {Test} */ const isFlag = (value) => typeof value === "boolean";
 /** @type {Test} */ const isAmount = (value) =>
   Number.isFinite(value) && value >= 0 && value < 8e15;
-/** @type {Test} */ const isObject = (value) => value?.constructor === Object;
+/** @type {Test} */ const isCount = (value) => isAmount(value) && Number.isInteger(value);
+/** @type {Test} */ export const isObject = (value) => value?.constructor === Object;
 /** @param {unknown[]} values @returns {Test} */
 const oneOf =
   (...values) =>
   (value) =>
     values.includes(value);
 /** @param {Test} test @returns {Test} */
+const optional = (test) => (value) => value === undefined || test(value);
+/** @param {Test} test @returns {Test} */
 const listOf = (test) => (value) => Array.isArray(value) && value.every(test);
 /** @param {Record<string, Test>} fields @returns {Test} */
-const holding = (fields) => (value) =>
-  isObject(value) && Object.entries(fields).every(([name, test]) => test(value[name]));
+function holding(fields) {
+  const tests = Object.entries(fields);
+  return (value) => isObject(value) && tests.every(([name, test]) => test(value[name]));
+}
+/** @param {Record<string, Test>} fields */
+const entry = (fields) => holding({ ...fields, at: isAmount });
+/** @param {Record<string, Test>} fields what a section holds beside its clock @returns {Test} */
+function sectionsWith(fields) {
+  const clock = { minutes: isAmount, code: isFlag, start: isAmount, end: isAmount };
+  const areSections = listOf(holding({ ...fields, ...clock }));
+  return (value) => areSections(value) && value.length > 0;
+}
 
-const isSection = holding({
-  problems: listOf(isText),
-  minutes: isAmount,
-  code: oneOf(true, false),
-  start: isAmount,
-  end: isAmount,
-});
-/** @type {Record<keyof Entries, Record<string, Test>>} */
-const FIELDS = {
-  marks: { status: oneOf("alone", "hints", "missed", "none") },
-  help: { seen: oneOf("hint", "solution") },
-  answers: { text: isText },
-  scores: { points: isAmount, by: oneOf("machine", "self"), ticks: listOf(isAmount) },
-  sittings: { paper: isText, sections: (value) => listOf(isSection)(value) && value.length > 0 },
-  opened: {},
-  settings: { text: isText },
+const status = oneOf("alone", "hints", "missed", "none");
+const variant = optional(isCount);
+const MARK = { points: isAmount, of: optional(isAmount), ticks: listOf(isAmount) };
+const EVENTS = Object.entries({
+  attempt: { right: isFlag },
+  help: { seen: oneOf("hint", "solution", "option") },
+  self: MARK,
+  status: { status },
+}).map(([kind, fields]) => entry({ kind: oneOf(kind), part: isText, variant, ...fields }));
+const isQuestion = holding({ problem: isText, label: optional(isText), variant });
+
+/** For each version, the test of an entry in each of its collections. @type {Record<number, Record<string, Test>>} */
+export const FORMATS = {
+  1: {
+    marks: entry({ status }),
+    help: entry({ seen: oneOf("hint", "solution") }),
+    answers: entry({ text: isText }),
+    scores: entry({ ...MARK, by: oneOf("machine", "self") }),
+    sittings: entry({ paper: isText, sections: sectionsWith({ problems: listOf(isText) }) }),
+    opened: entry({}),
+    settings: entry({ text: isText }),
+  },
+  2: {
+    events: (value) => EVENTS.some((test) => test(value)),
+    answers: entry({ text: isText, reasoning: optional(isText) }),
+    scores: entry({ ...MARK, by: oneOf("machine", "self", "blank") }),
+    sittings: entry({
+      paper: isText,
+      sections: sectionsWith({ questions: listOf(isQuestion) }),
+      discarded: optional(isFlag),
+    }),
+    opened: entry({}),
+    settings: entry({ text: isText }),
+    device: entry({}),
+  },
 };
-export const COLLECTIONS = /** @type {(keyof Entries)[]} */ (Object.keys(FIELDS));
+export const COLLECTIONS = /** @type {Collection[]} */ (Object.keys(FORMATS[VERSION]));
 
-/** @param {keyof Entries} collection @param {unknown} entry */
-export const isEntry = (collection, entry) =>
-  holding({ ...FIELDS[collection], at: isAmount })(entry);
-
-/** @param {(collection: keyof Entries) => Iterable<[string, unknown]>} entries */
-export function toExport(entries) {
-  const collections = COLLECTIONS.map((name) => [name, Object.fromEntries(entries(name))]);
-  return JSON.stringify(
-    { format: NAME, version: VERSION, ...Object.fromEntries(collections) },
-    null,
-    1,
-  );
-}
-
-/** Throws an error that says what is wrong with the file. @param {File} file @returns {Promise<Progress>} */
-export async function fromExport(file) {
-  if (file.size > MOST_BYTES) throw new Error("it is over the limit of 20 MB");
-  const data = await file
-    .text()
-    .then(JSON.parse)
-    .catch(() => null);
-  if (data?.format !== NAME) throw new Error("it is not a whole export of progress from this site");
-  if (data.version !== VERSION)
-    throw new Error(
-      `it has format version ${data.version}, and this site reads version ${VERSION}`,
-    );
-  const collections = COLLECTIONS.map((name) => {
-    if (!isObject(data[name])) throw new Error(`its "${name}" are missing`);
-    const entries = Object.entries(data[name]);
-    const damaged = entries.find(([, entry]) => !isEntry(name, entry));
-    if (damaged)
-      throw new Error(`the entry "${damaged[0].slice(0, 80)}" of its "${name}" is damaged`);
-    return [name, new Map(entries)];
-  });
-  return Object.fromEntries(collections);
-}
+/** An empty map for each collection of a version. @returns {any} */
+export const emptyProgress = (version = VERSION) =>
+  Object.fromEntries(Object.keys(FORMATS[version]).map((name) => [name, new Map()]));

@@ -1,52 +1,49 @@
-// How a part went, and when it comes back for review.
+// This reader's states, and the way to note what they do.
+import { askToPersist } from "./keeping.js";
+import { finishedSittings } from "./sitting.js";
+import { UNTRIED, statesOf } from "./state.js";
 import * as store from "./store.js";
 
-/** Help older than this no longer counts, and a missed part is due again. */
-const ATTEMPT = 20 * 60 * 60 * 1000;
-export const STATUSES = {
-  none: "Not tried",
-  alone: "Solved alone",
-  hints: "Solved with hints",
-  missed: "Missed",
-};
+/** @type {Map<string, State> | undefined} */
+let known;
 
-/** @param {{at: number}} entry */
-const isRecent = (entry) => Date.now() - entry.at < ATTEMPT;
-/** @param {string} key */
-export const statusOf = (key) => store.get("marks", key)?.status ?? "none";
-/** @param {Status | undefined} status */
-export const isSolved = (status) => status === "alone" || status === "hints";
+/** Calls back when a state may have changed. Returns a function that ends this. @param {() => unknown} callback */
+export const watchStates = (callback) =>
+  store.watch(["events", "scores", "sittings", "opened"], callback);
+// The first watcher, so the others never see old states.
+watchStates(() => (known = undefined));
 
-/** @param {string} key */
-export function isDue(key) {
-  const mark = store.get("marks", key);
-  return mark?.status === "missed" && !isRecent(mark);
+export const states = () => (known ??= statesOf(store.progress));
+/** @param {string} part */
+export const stateOf = (part) => states().get(part) ?? UNTRIED;
+/** @param {string} part */
+export const statusOf = (part) => stateOf(part).status;
+
+/** @param {string} part */
+const eventsOf = (part) =>
+  [...store.progress.events.values()].filter((event) => event.part === part).sort((a, b) => a.at - b.at);
+
+/** @param {Item} item @param {Deed} deed */
+export function note({ part, variant }, deed) {
+  const id = `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
+  const after = Math.max(eventsOf(part).at(-1)?.at ?? 0, stateOf(part).at);
+  store.set("events", id, { part, variant, ...deed }, after);
+  if (deed.kind !== "help") askToPersist();
 }
 
-/** @param {string} key */
-function helpSeen(key) {
-  const help = store.get("help", key);
-  return help && isRecent(help) ? help.seen : undefined;
-}
+/** @param {Item} item */
+export const lastSelfMark = ({ part, variant }) =>
+  eventsOf(part)
+    .filter((event) => event.kind === "self")
+    .findLast((event) => event.variant === variant);
 
-/** @param {string} key @param {"hint" | "solution"} seen */
-export function noteHelp(key, seen) {
-  if (helpSeen(key) !== "solution") store.set("help", key, { seen });
-}
-
-/** Checking again after a success, with the solution open, takes nothing away. @param {string} key @param {boolean} isRight */
-export function noteAnswer(key, isRight) {
-  const seen = helpSeen(key);
-  const status = !isRight || seen === "solution" ? "missed" : seen ? "hints" : "alone";
-  if (!isSolved(statusOf(key)) || status === "alone") store.set("marks", key, { status });
-}
+/** Whether the reader has opened the paper or sat it. @param {string} paper */
+export const isOpened = (paper) =>
+  Boolean(store.get("opened", paper)) ||
+  finishedSittings(store.progress, Date.now()).some(([, sitting]) => sitting.paper === paper);
 
 /** A mock stays hidden until the reader has sat it or opened it. @param {Catalog} catalog */
 export function visibleProblems(catalog) {
-  const hidden = new Set(
-    catalog.papers
-      .filter((paper) => paper.mock && !store.get("opened", paper.id))
-      .map((paper) => paper.id),
-  );
-  return catalog.problems.filter((problem) => !hidden.has(problem.paper));
+  const hidden = catalog.papers.filter(({ id, mock }) => mock && !isOpened(id)).map(({ id }) => id);
+  return catalog.problems.filter((problem) => !hidden.includes(problem.paper));
 }

@@ -1,8 +1,9 @@
 // The study plan, week by week.
 import { counted, el, field, fill, keepInAddress, select, sum, warning } from "./dom.js";
-import { isSolved, statusOf } from "./marks.js";
+import { statusOf, watchStates } from "./marks.js";
 import { ROUNDS, schedule } from "./schedule.js";
 import { address, keyOf, start } from "./site.js";
+import { isSolved } from "./state.js";
 import * as store from "./store.js";
 
 const WEEK = 7 * 24 * 60 * 60 * 1000;
@@ -99,5 +100,6 @@ start((catalog, root) => {
     show();
   };
   fill(root, form, plan);
+  watchStates(show);
   show();
 });

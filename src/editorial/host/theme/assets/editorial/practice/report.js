@@ -1,174 +1,115 @@
-// After a sitting: the marking, and the points by topic. Machine-checked and self-marked points stay apart.
-import { answerBox, checklist } from "./answer.js";
-import { all, button, el, field, fill, sum, table } from "./dom.js";
-import { grade } from "./grade.js";
-import { noteAnswer } from "./marks.js";
-import { address, examScript, keyOf, problemsOf } from "./site.js";
+// After a sitting: joins the marking, the stored scores and what shows them.
+import { hasChecklist } from "./checklist.js";
+import { button, dateAndTime, el, field, fill } from "./dom.js";
+import { handedIn } from "./handed.js";
+import { immediateScore, isSelfMarked, machineScore, notebookResults } from "./marking.js";
+import { noteHelpIn } from "./part.js";
+import { isJudged, runCode } from "./running.js";
+import { notebookFor, scriptOf } from "./script.js";
+import { isAbandoned, questionsOf, titleOf } from "./sitting.js";
 import * as store from "./store.js";
+import { byTopic, totals } from "./summary.js";
 
-/** @typedef {{key: string, id: string, part: Part, spec: Spec, element: HTMLElement, by: "machine" | "self"}} Row */
+/** @typedef {ReturnType<typeof rowOf>} Row */
 
-/** @param {Row} row @param {number} points @param {"machine" | "self"} by */
-function award(row, points, by) {
-  store.set("scores", row.id, { points, by, ticks: [] });
-  noteAnswer(row.key, points >= row.part.points);
+const ABANDONED = "Nothing was answered, so this sitting does not count in your progress.";
+
+/** @param {Posed} posed @param {number} index */
+function rowOf(posed, index) {
+  const { id, element, spec } = posed;
+  element.id = `answer-${index + 1}`;
+  noteHelpIn(element, posed);
+  const view = handedIn(posed, store.get("answers", id), (mark) => store.set("scores", id, { ...mark, by: "self" }));
+  return { ...posed, view, isSelfMarked: isSelfMarked(spec, hasChecklist(element)) };
 }
 
-/** @param {Row[]} rows @param {"machine" | "self"} by */
-function tally(rows, by) {
-  const own = rows.filter((row) => (store.get("scores", row.id)?.by ?? row.by) === by);
-  const scores = own.map((row) => store.get("scores", row.id));
-  const waiting = scores.filter((score) => !score).length;
-  const won = +sum(scores.map((score) => score?.points ?? 0)).toFixed(2);
-  return own.length
-    ? `${won} of ${sum(own.map((row) => row.part.points))}${waiting ? ` (${waiting} to mark)` : ""}`
-    : "–";
+/** @param {Posed[]} posed */
+function markAtOnce(posed) {
+  for (const { id, spec, element } of posed.filter((own) => !store.get("scores", own.id))) {
+    const score = immediateScore(spec, store.get("answers", id), hasChecklist(element));
+    if (score) store.set("scores", id, score);
+  }
 }
 
-/** @param {Catalog} catalog @param {Row[]} rows */
-function byTopic(catalog, rows) {
-  /** @param {Node | string} name @param {Row[]} own */
-  const line = (name, own) =>
-    own.length ? [[name, tally(own, "machine"), tally(own, "self")]] : [];
-  const topics = catalog.topics.flatMap(({ name, title }) =>
-    line(
-      title,
-      rows.filter((row) => row.part.topics.includes(name)),
-    ),
-  );
-  return table(
-    ["Topic", "Machine-checked", "Self-marked"],
-    [...line(el("b", {}, "Whole paper"), rows), ...topics],
-  );
+/** Code that could not be run stays to be marked, with a button to try again. @param {Row[]} rows @param {Paper | undefined} paper @param {() => boolean} isShown */
+async function markCode(rows, paper, isShown) {
+  for (const { id, spec, view, problem, isSelfMarked } of rows) {
+    if (spec.mode !== "code" || isSelfMarked || store.get("scores", id) || !isShown()) continue;
+    const outcome = await runCode(view, spec, true, notebookFor(paper, problem));
+    if (!isShown()) return;
+    const retry = button("Check it again", () => markCode(rows, paper, isShown));
+    fill(view.actions, !isJudged(outcome) && retry);
+    if (isJudged(outcome)) store.set("scores", id, machineScore(spec, outcome.status === "passed"));
+  }
 }
 
-/** @param {Row[]} rows @param {() => void} refresh */
-function notebookForm(rows, refresh) {
+/** Returns what to tell the reader. @param {Row[]} rows @param {string} pasted */
+function enterResults(rows, pasted) {
+  const results = notebookResults(pasted);
+  if (!results) return "That is not what the last cell prints. Copy the whole line, from { to }.";
+  const known = rows.filter(({ part }) => results.has(part));
+  if (!known.length) return "None of these results is from this paper.";
+  const judged = known.filter(({ part }) => typeof results.get(part) === "boolean");
+  for (const { id, part, spec } of judged) {
+    // A part that has won points keeps them.
+    if (results.get(part) || !store.get("scores", id)?.points)
+      store.set("scores", id, machineScore(spec, Boolean(results.get(part))));
+  }
+  const open = " An open task's score has no official scale of points, so mark those yourself.";
+  return `Results entered: ${judged.length}.${known.length > judged.length ? open : ""}`;
+}
+
+/** @param {(pasted: string) => string} enter */
+function notebookForm(enter) {
   const pasted = el("textarea", { rows: 2, spellcheck: false });
   const note = el("p", { role: "status" });
-  function enter() {
-    let results;
-    try {
-      results = new Map(Object.entries(JSON.parse(pasted.value)));
-    } catch {
-      return fill(note, "That is not what the last cell prints. Copy the whole line, from { to }.");
-    }
-    const known = rows.filter((row) => results.has(row.key));
-    const passed = known.filter((row) => typeof results.get(row.key) === "boolean");
-    // A part that passed here keeps its points.
-    for (const row of passed)
-      if (results.get(row.key) || !store.get("scores", row.id))
-        award(row, results.get(row.key) ? row.part.points : 0, "machine");
-    const scored =
-      known.length > passed.length
-        ? " An open task's score has no official scale of points, so mark those yourself."
-        : "";
-    fill(
-      note,
-      known.length
-        ? `Results entered: ${passed.length}.${scored}`
-        : "None of these results is from this paper.",
-    );
-    refresh();
-  }
   return el(
     "div",
-    { className: "ed-try" },
+    { className: "ed-try ed-no-print" },
     field("Paste the output of the notebook's last cell", pasted),
-    button("Enter the results", enter),
+    button("Enter the results", () => fill(note, enter(pasted.value))),
     note,
   );
 }
 
-/** Shows the answer as it was left, and marks it if a machine can. @param {Row} row @param {string} notebook @param {() => void} refresh */
-function marking(row, notebook, refresh) {
-  const { spec, id, element, part } = row;
-  const box = answerBox(element, spec, id, () => {});
-  for (const control of all(element, "input, textarea")) control.setAttribute("disabled", "");
-  fill(box.actions);
-  const hasChecklist = checklist(element, id, (points) => {
-    noteAnswer(row.key, points >= part.points);
-    refresh();
-  });
-  row.by =
-    spec.mode === "self" || spec.graded === "score" || (hasChecklist && spec.graded === "reasoning")
-      ? "self"
-      : "machine";
-  const marked = store.get("scores", id);
-  if (!hasChecklist && (row.by === "self" || spec.mode === "notebook")) {
-    const points = el("input", {
-      type: "number",
-      min: "0",
-      max: `${part.points}`,
-      step: "any",
-      required: true,
-      value: `${marked?.points ?? ""}`,
-    });
-    points.onchange = () =>
-      points.reportValidity() && (award(row, points.valueAsNumber, "self"), refresh());
-    box.actions.append(field(`Your own mark, out of ${part.points}`, points));
+/** Call `end` when the report leaves the page. @param {import("./stages.js").Context} context @param {() => void} discard */
+export async function report({ catalog, id, sitting, paper }, discard) {
+  const { script, posed } = await scriptOf(catalog, questionsOf(sitting), id);
+  markAtOnce(posed);
+  const rows = posed.map(rowOf);
+  const [top, topics] = [el("div"), el("div")];
+  function show() {
+    fill(top, isAbandoned(store.progress, id) && el("p", {}, ABANDONED), ...totals(store.progress, rows));
+    fill(topics, byTopic(store.progress, rows, catalog));
+    for (const row of rows) row.view.show(store.get("scores", row.id));
   }
-  /** @param {boolean} isRight */
-  const settle = (isRight) =>
-    row.by === "machine" &&
-    !store.get("scores", id) &&
-    award(row, isRight ? part.points : 0, "machine");
-  if (spec.mode === "self" || spec.mode === "notebook") return;
-  if (spec.mode !== "code") {
-    const isRight = grade(spec, box.read()).status === "right";
-    box.say(
-      isRight ? "right" : "wrong",
-      isRight ? "Right." : box.read() ? "Wrong." : "Not answered.",
-    );
-    return void settle(isRight);
-  }
-  if (marked)
-    return box.say(
-      marked.points ? "right" : "wrong",
-      marked.points ? "Right." : "It did not pass.",
-    );
-  return async () => {
-    const { status } =
-      box.read() === spec.starter ? { status: "wrong" } : await box.run(spec, true, notebook);
-    if (status !== "unavailable" && status !== "stopped") settle(status === "passed");
-  };
-}
+  show();
+  const unwatch = store.watch(["scores"], show);
+  let isShown = true;
+  markCode(rows, paper, () => isShown);
 
-/** @param {HTMLElement} root @param {Catalog} catalog @param {Paper} paper @param {string} sitting */
-export async function showReport(root, catalog, paper, sitting) {
-  store.set("opened", paper.id, {});
-  const problems = problemsOf(catalog, paper.id);
-  const statements = await Promise.all(problems.map(examScript));
-  const scripts = statements.map(({ script }) => script);
-  /** @type {Row[]} */
-  const rows = problems.flatMap((problem, index) =>
-    problem.parts.map((part, place) => {
-      const key = keyOf(problem, part);
-      return {
-        key,
-        id: `${sitting}/${key}`,
-        part,
-        spec: statements[index].specs[part.label],
-        element: all(scripts[index], ".ed-part")[place],
-        by: "self",
-      };
-    }),
+  const element = el(
+    "div",
+    {},
+    el("h2", {}, `Your report: ${titleOf(catalog, sitting.paper)}`),
+    el(
+      "div",
+      { className: "ed-report" },
+      top,
+      paper?.notebook && notebookForm((pasted) => enterResults(rows, pasted)),
+      topics,
+    ),
+    el(
+      "p",
+      {},
+      `A part counts under each of its topics. Sat on ${dateAndTime(sitting.sections[0].start)}. `,
+      button("Discard this sitting", discard, "ed-no-print"),
+    ),
+    script,
   );
-  const summary = el("div", { className: "ed-report" });
-  const refresh = () => void fill(summary, byTopic(catalog, rows));
-  const codeChecks = rows.flatMap(
-    (row) => marking(row, address(paper.notebook ?? paper.url), refresh) ?? [],
-  );
-  const advice =
-    "A part counts under each of its topics. To mark a written answer, open its solution below and tick what you had.";
-  fill(
-    root,
-    el("h2", {}, `Your report: ${paper.title}`),
-    summary,
-    el("p", {}, advice),
-    paper.notebook && notebookForm(rows, refresh),
-    ...scripts,
-  );
-  refresh();
-  for (const check of codeChecks) await check().then(refresh);
+  function end() {
+    isShown = false;
+    unwatch();
+  }
+  return { element, end };
 }

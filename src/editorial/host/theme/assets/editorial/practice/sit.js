@@ -1,193 +1,94 @@
-// Sitting a paper: the choice of paper, the start, and each section against the clock.
-import { answerBox } from "./answer.js";
-import { all, button, counted, el, field, fill, sum, table } from "./dom.js";
-import { grade } from "./grade.js";
-import { showReport } from "./report.js";
-import { address, examScript, keyOf, problemsOf, removeHelp, start } from "./site.js";
-import { currentSection, deadline, liveSitting, sectionsOf, sittingsOf } from "./sitting.js";
+// The page for sittings. Its address names a stored sitting, something to sit, or nothing yet.
+import { briefing } from "./briefing.js";
+import { dateAndTime, el, fill, sum, table, warning } from "./dom.js";
+import { askToPersist } from "./keeping.js";
+import { isSittingOf, offerIn, paperAddress, sittingAddress } from "./offers.js";
+import { scriptOf } from "./script.js";
+import { problemsOf, start } from "./site.js";
+import { askedBy, currentSection, liveSittings, questionsOf, sittingScores, sittingsOf, tally, tallyText } from "./sitting.js";
+import { followSitting } from "./stages.js";
 import * as store from "./store.js";
-
-const USUAL_MINUTES = 180;
-
-/** @param {Problem[]} problems */
-const points = (problems) =>
-  sum(problems.flatMap((problem) => problem.parts.map((part) => part.points)));
-/** @param {Record<string, string>} query */
-const here = (query) => `?${new URLSearchParams(query)}`;
 
 /** @param {Catalog} catalog */
 function paperList(catalog) {
+  const live = liveSittings(store.progress, Date.now());
+  const sat = sittingScores(store.progress, catalog, Date.now());
+  /** @param {Paper} paper */
+  function history(paper) {
+    if (live.some(([, sitting]) => sitting.paper === paper.id)) return "In progress";
+    const last = sat.find((score) => score.paper === paper.id);
+    return last && el("a", { href: sittingAddress(last.id) }, tallyText(last));
+  }
   const rows = catalog.papers.flatMap((paper) => {
-    const problems = problemsOf(catalog, paper.id);
-    if (paper.contest === "learn" || !problems.length) return [];
-    const state = liveSitting(paper.id) ? "In progress" : sittingsOf(paper.id).length ? "Sat" : "";
-    return [
-      [
-        el("a", { href: here({ paper: paper.id }) }, paper.title),
-        `${points(problems)}`,
-        paper.minutes ? `${paper.minutes}` : "not known",
-        state,
-      ],
-    ];
+    const parts = problemsOf(catalog, paper.id).flatMap((problem) => problem.parts);
+    if (paper.contest === "learn" || !parts.length) return [];
+    const link = el("a", { href: paperAddress(paper.id) }, paper.title);
+    return [[link, `${sum(parts.map(({ points }) => points))}`, `${paper.minutes ?? "not known"}`, history(paper)]];
   });
   return table(["Paper", "Points", "Minutes", "You"], rows);
 }
 
-/** @param {Paper} paper @param {Problem[]} problems @param {(id: string) => unknown} show */
-function startForm(paper, problems, show) {
-  const timed = problems.filter((problem) => problem.minutes);
-  const left = (paper.minutes ?? 0) - sum(timed.map((problem) => problem.minutes ?? 0));
-  const minutes = el("input", {
-    type: "number",
-    min: "1",
-    max: "100000",
-    required: true,
-    value: `${left > 0 ? left : USUAL_MINUTES}`,
+/** @param {Offer} offer */
+const sittingsFor = (offer) =>
+  sittingsOf(store.progress).filter(([, sitting]) => isSittingOf(sitting, offer));
+
+/** @param {Offer} offer */
+const running = (offer) =>
+  sittingsFor(offer).find(([, sitting]) => currentSection(sitting, Date.now()))?.[0];
+
+/** @param {Catalog} catalog @param {Offer} offer */
+function earlierReports(catalog, offer) {
+  const links = sittingsFor(offer).map(([id, sitting]) => {
+    const total = tally(store.progress, askedBy(catalog, questionsOf(sitting), id));
+    const link = el("a", { href: sittingAddress(id) }, `Your report of ${dateAndTime(sitting.sections[0].start)}`);
+    return el("li", {}, link, `: ${tallyText(total)}`);
   });
-  const earlier = sittingsOf(paper.id).map(([id, sitting]) =>
-    el(
-      "li",
-      {},
-      el(
-        "a",
-        { href: here({ paper: paper.id, sitting: id }) },
-        `Your report of ${new Date(sitting.sections[0].start).toLocaleString()}`,
-      ),
-    ),
-  );
-  const form = el(
-    "form",
-    {},
-    el("h2", {}, paper.title),
-    el("p", {}, `${counted(problems.length, "problem")}, ${counted(points(problems), "point")}.`),
-    ...timed.map((problem) =>
-      el(
-        "p",
-        {},
-        `${problem.title}: ${problem.minutes} minutes on its own clock${problem.code ? "" : ", without running code"}.`,
-      ),
-    ),
-    timed.length < problems.length &&
-      field(
-        left > 0
-          ? "Minutes (the official time is filled in)"
-          : "Minutes (the official time is not known, so choose)",
-        minutes,
-      ),
-    el("p", {}, el("button", { className: "ed-primary" }, "Start the clock")),
-    earlier.length > 0 && el("ul", {}, ...earlier),
-  );
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const id = liveSitting(paper.id)?.[0] ?? `${paper.id}@${Date.now()}`;
-    const sections = sectionsOf(problems, minutes.valueAsNumber);
-    sections[0].start = Date.now();
-    if (!store.get("sittings", id)) store.set("sittings", id, { paper: paper.id, sections });
-    history.replaceState(null, "", here({ paper: paper.id, sitting: id }));
-    show(id);
-  };
-  return form;
+  return links.length > 0 && el("ul", {}, ...links);
 }
 
-/** @param {Problem} problem @param {string} sitting @param {boolean} mayRun @param {string} notebook */
-async function questions(problem, sitting, mayRun, notebook) {
-  const { script, specs } = await examScript(problem);
-  removeHelp(script);
-  for (const part of all(script, ".ed-part")) {
-    const label = part.dataset.part ?? "";
-    const spec = specs[label];
-    const submit = () => {
-      if (spec.mode === "code") return mayRun && box.run(spec, false, notebook);
-      const { status, message } = grade(spec, box.read());
-      box.say("unclear", status === "unclear" && box.read() && message);
-    };
-    const box = answerBox(part, spec, `${sitting}/${keyOf(problem, { label })}`, submit);
-    if (spec.mode === "code")
-      box.actions.prepend(
-        mayRun ? button("Run", submit, "ed-primary") : "Run is off in this section.",
-      );
-    if (spec.mode === "notebook")
-      box.actions.append("Solve this in the paper's notebook. You enter its results at the end.");
-    if (spec.mode === "number" || spec.mode === "formula") box.element.onchange = submit;
-  }
-  return script;
+/** @param {Offer} offer @param {Section[]} sections */
+function begin(offer, [first, ...rest]) {
+  const now = Date.now();
+  const id = `${offer.id}@${now}`;
+  store.set("sittings", id, { paper: offer.id, sections: [{ ...first, start: now }, ...rest] });
+  askToPersist();
+  return id;
 }
 
-/** @param {number} milliseconds */
-function clockFace(milliseconds) {
-  const seconds = Math.max(0, Math.ceil(milliseconds / 1000));
-  const [minutes, rest] = [Math.floor(seconds / 60) % 60, seconds % 60].map((n) =>
-    `${n}`.padStart(2, "0"),
-  );
-  return `${Math.floor(seconds / 3600)}:${minutes}:${rest}`;
-}
-
-start((catalog, root) => {
+start(async (catalog, root) => {
   const query = new URLSearchParams(location.search);
-  const paper = catalog.papers.find(({ id }) => id === query.get("paper"));
-  const problems = problemsOf(catalog, paper?.id);
-  if (!paper || !problems.length) return fill(root, paperList(catalog));
-  const notebook = address(paper.notebook ?? paper.url);
-  let ticking = 0;
+  const offer = offerIn(catalog, query);
 
   /** @param {string} id */
-  const show = async (id) => {
-    clearInterval(ticking);
-    const sitting = store.get("sittings", id);
-    if (sitting?.paper !== paper.id) return fill(root, startForm(paper, problems, show));
-    store.watch("sittings", id, () => location.reload());
-    const section = currentSection(sitting);
-    if (!section) return showReport(root, catalog, paper, id);
-    const name = `Section ${sitting.sections.indexOf(section) + 1} of ${sitting.sections.length}`;
-    /** @param {Partial<Section>} change */
-    const advance = (change) => {
-      Object.assign(section, change);
-      store.set("sittings", id, sitting);
+  function follow(id) {
+    query.set("sitting", id);
+    history.replaceState(null, "", `?${query}`);
+    return followSitting(root, catalog, id, () => {
+      query.delete("sitting");
+      history.replaceState(null, "", `?${query}`);
       scrollTo(0, 0);
-      show(id);
-    };
-    if (!section.start) {
-      const next = button("Start the clock", () => advance({ start: Date.now() }), "ed-primary");
-      return fill(
-        root,
-        el("h2", {}, name),
-        el("p", {}, `The last section is closed. This one has ${section.minutes} minutes.`),
-        next,
-      );
+      return choose(el("p", { role: "status" }, "The sitting was discarded."));
+    });
+  }
+
+  /** @param {import("./dom.js").Child} notice */
+  async function choose(notice) {
+    if (!offer) {
+      const show = () => fill(root, notice, paperList(catalog));
+      store.watch(["sittings", "scores"], show);
+      return show();
     }
-    const own = problems.filter((problem) => section.problems.includes(problem.id));
-    const scripts = await Promise.all(
-      own.map((problem) => questions(problem, id, section.code, notebook)),
-    );
-    const clock = el("b", { role: "timer", ariaLabel: "Time left" });
-    const finish = button(
-      "Finish",
-      () =>
-        confirm("Finish now? You cannot change these answers afterwards.") &&
-        advance({ end: Date.now() }),
-    );
-    const download =
-      section.code &&
-      paper.notebook &&
-      el("a", { className: "ed-button", href: notebook, download: "" }, "Notebook");
-    fill(
-      root,
-      el(
-        "div",
-        { className: "ed-clock" },
-        clock,
-        el("span", {}, sitting.sections.length > 1 ? name : paper.title),
-        download,
-        finish,
-      ),
-      ...scripts,
-    );
-    const tick = () =>
-      Date.now() < deadline(section)
-        ? fill(clock, clockFace(deadline(section) - Date.now()))
-        : show(id);
-    ticking = setInterval(tick, 500);
-    tick();
-  };
-  return show(liveSitting(paper.id)?.[0] ?? query.get("sitting") ?? "");
+    const { posed } = await scriptOf(catalog, offer.sections.flatMap(({ questions }) => questions));
+    const form = await briefing(catalog, offer, posed, (sections) => {
+      scrollTo(0, 0);
+      follow(running(offer) ?? begin(offer, sections));
+    });
+    fill(root, notice, el("h2", {}, offer.title), earlierReports(catalog, offer), form);
+  }
+
+  const named = query.get("sitting") ?? "";
+  const isKnown = sittingsOf(store.progress).some(([id]) => id === named);
+  const id = isKnown ? named : offer && running(offer);
+  if (id) return follow(id);
+  await choose(named && warning("This browser does not hold that sitting. A sitting stays in the browser in which it was sat."));
 });

@@ -28,42 +28,43 @@ export async function start(tool) {
   try {
     await tool(await (await load("catalog.json")).json(), root);
   } catch (error) {
-    fill(
-      root,
-      warning(`This could not be loaded (${error}). Check your connection, and reload the page.`),
-    );
+    fill(root, notLoaded(error));
   }
 }
+
+/** @param {unknown} error */
+export const notLoaded = (error) =>
+  warning(`This could not be loaded (${error}). Check your connection, and reload the page.`);
 
 /** @param {Document} page @returns {{id: string, parts: Record<string, Spec>}} */
 export const specsIn = (page) => JSON.parse(all(page, "#practice")[0].textContent);
 
+/** @type {Map<string, string>} */
+const fetched = new Map();
+
+/** Fetched only once, so a sitting outlasts the network. Its links work from any page. @param {string} url */
+export async function pageAt(url) {
+  const html = fetched.get(url) ?? (await (await load(url)).text());
+  fetched.set(url, html);
+  const page = new DOMParser().parseFromString(html, "text/html");
+  for (const name of ["href", "src"]) {
+    for (const link of all(page, `article [${name}]`)) {
+      link.setAttribute(name, new URL(link.getAttribute(name) ?? "", address(url)).href);
+    }
+  }
+  return page;
+}
+
 /** A problem's settings and parts, in their order, ready to stand on another page. @param {Problem} problem */
 export async function statement(problem) {
-  const page = new DOMParser().parseFromString(await (await load(problem.url)).text(), "text/html");
+  const page = await pageAt(problem.url);
   const pieces = all(page, ".ed-setting:not(.ed-part *), .ed-part");
   for (const piece of pieces) {
     for (const spare of all(piece, ".headerlink, .ed-fold-code, .ed-fold-primers")) spare.remove();
     for (const named of all(piece, "[id]")) named.removeAttribute("id");
     for (const claim of all(piece, "[data-cell]")) claim.removeAttribute("data-cell");
-    for (const name of ["href", "src"]) {
-      for (const link of all(piece, `[${name}]`)) {
-        link.setAttribute(name, new URL(link.getAttribute(name) ?? "", address(problem.url)).href);
-      }
-    }
   }
   return { pieces, specs: specsIn(page).parts };
-}
-
-/** The statement under its heading, as a sitting and its report show it. @param {Problem} problem */
-export async function examScript(problem) {
-  const { pieces, specs } = await statement(problem);
-  const heading = el(
-    "h2",
-    { className: "ed-problem-title" },
-    `Problem ${problem.number}: ${problem.title}`,
-  );
-  return { script: el("div", {}, heading, ...pieces), specs };
 }
 
 /** Takes out of each part all but what it asks, and perhaps its solutions. @param {HTMLElement} script */

@@ -1,88 +1,142 @@
-// The reader's data. Each entry has its own key in localStorage, so two tabs never overwrite each other's work.
-import { all, el, warning } from "./dom.js";
-import { COLLECTIONS, VERSION, isEntry } from "./format.js";
-import { address } from "./site.js";
+// The reader's data: read once for each page, written through to the disk, and kept in step with other tabs.
+import * as disk from "./disk.js";
+import { COLLECTIONS, emptyProgress } from "./format.js";
+import { fromFormat1 } from "./migrate.js";
 
-const PREFIX = `editorial.${VERSION}/`;
-/** What the browser refused to keep. It lasts until the page is closed. @type {Map<string, string>} */
+/** @typedef {import("./disk.js").Change} Change */
+
+/** Everything that is stored, for the pure functions to read. Change it only through this module. @type {Progress} */
+export const progress = emptyProgress();
+/** What the browser refused to keep. It lasts until the page is closed. @type {Map<string, Change>} */
 const unsaved = new Map();
-const alarm = warning(
-  "This browser's storage is blocked or full, so new work lasts only until you leave this page. ",
-);
-alarm.append(
-  el("a", { href: address("practice/progress/") }, "My progress"),
-  " can export what was saved, and make room.",
-);
-alarm.classList.add("ed-storage-alarm");
+/** @type {Set<{collections: Collection[], callback: () => unknown}>} */
+const watchers = new Set();
+/** What other tabs have changed, and the watchers have yet to hear of. @type {Set<Collection>} */
+const pending = new Set();
+let isBlocked = false;
 
-/** @template T @param {() => T} action */
-function attempt(action) {
+export const isFailing = () => isBlocked || unsaved.size > 0;
+
+/** @template {Collection} K @param {K} collection @param {string} id */
+export const get = (collection, id) => progress[collection].get(id);
+
+/** The new entry is dated after the old one, even if the clock went back. @template {Collection} K @param {K} collection @param {string} id @param {Entries[K]} entry */
+export function set(collection, id, entry, after = get(collection, id)?.at ?? 0) {
+  save([[collection, id, { ...entry, at: Math.max(Date.now(), after + 1) }]]);
+}
+
+/** Throws, and changes nothing, if it does not all fit. Returns how many entries were taken. @param {Progress} other */
+export function merge(other) {
+  const changes = newerIn(other);
   try {
-    return action();
-  } catch {
-    if (!alarm.isConnected) all(document, "h1")[0].after(alarm);
+    disk.write(changes);
+  } catch (cause) {
+    throw new Error("this browser's storage is blocked, or has no room for it", { cause });
   }
+  changes.forEach(apply);
+  announce(COLLECTIONS);
+  return changes.length;
 }
 
-/** @template {keyof Entries} K @param {K} collection @param {string} id @returns {Entry<K> | undefined} */
-export function get(collection, id) {
-  const key = `${PREFIX}${collection}/${id}`;
-  const text = unsaved.get(key) ?? attempt(() => localStorage.getItem(key));
-  try {
-    const entry = JSON.parse(text ?? "null");
-    return isEntry(collection, entry) ? entry : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** @template {keyof Entries} K @param {K} collection @param {string} id @param {Entries[K]} entry */
-export function set(collection, id, entry, at = Date.now()) {
-  const key = `${PREFIX}${collection}/${id}`;
-  const text = JSON.stringify({ ...entry, at });
-  unsaved.set(key, text);
-  attempt(() => {
-    localStorage.setItem(key, text);
-    unsaved.delete(key);
-  });
-}
-
-/** @param {string} prefix */
-const keysUnder = (prefix) =>
-  [...(attempt(() => Object.keys(localStorage)) ?? []), ...unsaved.keys()]
-    .filter((key) => key.startsWith(prefix))
-    .sort();
-
-/** @template {keyof Entries} K @param {K} collection @returns {Map<string, Entry<K>>} */
-export function entries(collection) {
-  const prefix = `${PREFIX}${collection}/`;
-  const found = new Map();
-  for (const id of keysUnder(prefix).map((key) => key.slice(prefix.length))) {
-    const entry = get(collection, id);
-    if (entry) found.set(id, entry);
-  }
-  return found;
-}
-
-/** Where both sides have an entry, the newer one stays. Returns how many were taken. @param {Progress} progress */
-export function merge(progress) {
-  let taken = 0;
-  for (const collection of COLLECTIONS) {
-    for (const [id, entry] of progress[collection]) {
-      if (entry.at <= (get(collection, id)?.at ?? -1)) continue;
-      set(collection, id, entry, entry.at);
-      taken += 1;
-    }
-  }
-  return taken;
+/** @param {Collection[]} collections @param {(id: string) => boolean} isUnwanted */
+export function remove(collections, isUnwanted) {
+  save(
+    collections.flatMap((name) =>
+      [...progress[name].keys()].filter(isUnwanted).map((id) => /** @type {Change} */ ([name, id, undefined])),
+    ),
+  );
 }
 
 export function reset() {
-  for (const key of keysUnder(PREFIX)) attempt(() => localStorage.removeItem(key));
-  unsaved.clear();
+  remove(COLLECTIONS, () => true);
+  set("device", "migrated", {});
 }
 
-/** Calls back when another tab changes this entry. @param {keyof Entries} collection @param {string} id @param {() => unknown} callback */
-export function watch(collection, id, callback) {
-  addEventListener("storage", ({ key }) => key === `${PREFIX}${collection}/${id}` && callback());
+/** Calls back after a change in this tab or another. Returns a function that ends this. @param {Collection[]} collections @param {() => unknown} callback */
+export function watch(collections, callback) {
+  const watcher = { collections, callback };
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
 }
+
+/** @param {Collection[]} changed */
+function announce(changed) {
+  for (const watcher of [...watchers]) {
+    const isConcerned = watcher.collections.some((name) => changed.includes(name));
+    if (isConcerned && watchers.has(watcher)) watcher.callback();
+  }
+}
+
+/** @param {Change} change */
+function apply([collection, id, entry]) {
+  if (entry) progress[collection].set(id, /** @type {any} */ (entry));
+  else progress[collection].delete(id);
+}
+
+/** What was refused before is tried again, since there may be room now. @param {Change[]} changes */
+function save(changes) {
+  for (const change of changes) {
+    apply(change);
+    unsaved.delete(`${change[0]}/${change[1]}`);
+    unsaved.set(`${change[0]}/${change[1]}`, change);
+  }
+  // Removals go first, since they make room. The rest keep their order.
+  const waiting = [...unsaved].sort(([, a], [, b]) => Number(Boolean(a[2])) - Number(Boolean(b[2])));
+  try {
+    for (const [key, change] of waiting) {
+      disk.write([change]);
+      unsaved.delete(key);
+    }
+  } catch {
+    // `isFailing` now says so.
+  }
+  announce(changes.map(([collection]) => collection));
+}
+
+/** @param {Progress} other @returns {Change[]} */
+const newerIn = (other) =>
+  COLLECTIONS.flatMap((name) =>
+    [...other[name]]
+      .filter(([id, entry]) => entry.at > (get(name, id)?.at ?? -1))
+      .map(([id, entry]) => /** @type {Change} */ ([name, id, entry])),
+  );
+
+/** Another site on this origin may still use the keys of format 1, so they are copied and never deleted. */
+function migrate() {
+  if (get("device", "migrated")) return;
+  const changes = newerIn(fromFormat1(disk.readAll(1)));
+  if (changes.length) save([...changes, ["device", "migrated", { at: Date.now() }]]);
+}
+
+function readAfresh() {
+  try {
+    Object.assign(progress, disk.readAll());
+    unsaved.forEach(apply);
+    migrate();
+  } catch {
+    isBlocked = true;
+  }
+  announce(COLLECTIONS);
+}
+
+/** An import in another tab sends thousands of these, so the watchers hear of them together. @param {StorageEvent} event */
+function follow({ key }) {
+  if (key === null) return readAfresh();
+  const change = disk.read(key);
+  if (!change) return;
+  apply(change);
+  unsaved.delete(`${change[0]}/${change[1]}`);
+  if (!pending.size) setTimeout(announcePending);
+  pending.add(change[0]);
+}
+
+function announcePending() {
+  const changed = [...pending];
+  pending.clear();
+  announce(changed);
+}
+
+addEventListener("storage", follow);
+// A page that comes out of the back/forward cache has missed what happened meanwhile.
+addEventListener("pageshow", ({ persisted }) => persisted && readAfresh());
+readAfresh();

@@ -42,6 +42,7 @@ type Problem = {
   difficulty: number | null;
   minutes: number | null;
   code: boolean;
+  notebooks: { practice: string; solution: string };
   parts: Part[];
 };
 type Paper = {
@@ -58,18 +59,55 @@ type Paper = {
 
 /** What is stored. The manual's page on practice describes it. */
 type Status = "alone" | "hints" | "missed" | "none";
-type Section = { problems: string[]; minutes: number; code: boolean; start: number; end: number };
+type Help = "hint" | "solution" | "option";
+/** A part, by its key `PROBLEM#LABEL`, or one variant of it. */
+type Item = { part: string; variant?: number };
+/** `of` is missing only in a mark that came from format 1. */
+type Mark = { points: number; of?: number; ticks: number[] };
+type Deed =
+  | { kind: "attempt"; right: boolean }
+  | { kind: "help"; seen: Help }
+  | ({ kind: "self" } & Mark)
+  | { kind: "status"; status: Status };
+/** Without a label, it stands for every part of the problem. */
+type Question = { problem: string; label?: string; variant?: number };
+type Section = { questions: Question[]; minutes: number; code: boolean; start: number; end: number };
+type Sitting = { paper: string; sections: Section[]; discarded?: boolean };
+type Score = Mark & { by: "machine" | "self" | "blank" };
+type Answer = { text: string; reasoning?: string };
 type Entries = {
-  marks: { status: Status };
-  help: { seen: "hint" | "solution" };
-  answers: { text: string };
-  scores: { points: number; by: "machine" | "self"; ticks: number[] };
-  sittings: { paper: string; sections: Section[] };
+  events: Item & Deed;
+  answers: Answer;
+  scores: Score;
+  sittings: Sitting;
   opened: object;
   settings: { text: string };
+  device: object;
 };
-type Entry<K extends keyof Entries> = Entries[K] & { at: number };
-type Progress = { [K in keyof Entries]: Map<string, Entry<K>> };
+type Collection = keyof Entries;
+type Entry<K extends Collection> = Entries[K] & { at: number };
+type Progress = { [K in Collection]: Map<string, Entry<K>> };
+
+/** What `state.js` derives for a part. */
+type Reason = "wrong" | "blank" | "solution" | "option" | "self" | "hand";
+type State = {
+  status: Status;
+  /** When the status was earned, and on which variant. */
+  at: number;
+  variant?: number;
+  /** Why it is missed. */
+  reason?: Reason;
+  /** When it comes back, and how many reviews it has passed since the miss. */
+  due?: number;
+  reviews: number;
+};
+
+/** A part as a sitting asks it. `id` names its answer and its score. */
+type Asked = Item & { id: string; problem: Problem; facts: Part };
+/** The same, with its place on the page. */
+type Posed = Asked & { name: string; element: HTMLElement; spec: Spec };
+/** What a reader is about to sit: a paper, or else a list of questions. */
+type Offer = { id: string; title: string; sections: Section[]; paper?: Paper };
 
 type Runtime = { hosted: boolean; python: string; editor: string; numpy: string };
 type Outcome = { status: string; message: string; printed: string };
