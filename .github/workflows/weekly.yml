@@ -40,8 +40,10 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/set-up
-      - run: editorial build --reseed 5 --shard ${{ matrix.shard }}/4 docs/usaaio docs/learn
-      - run: editorial build --reseed 3 --shard ${{ matrix.shard }}/4 docs/ioai docs/national
+      - name: Choose seeds that no author has seen
+        run: echo "FIRST=$(date +%G%V0)" >> "$GITHUB_ENV"
+      - run: editorial build --reseed "$FIRST..$((FIRST + 4))" --shard ${{ matrix.shard }}/4 docs/usaaio docs/learn
+      - run: editorial build --reseed "$FIRST..$((FIRST + 2))" --shard ${{ matrix.shard }}/4 docs/ioai docs/national
       - run: editorial build --force --shard ${{ matrix.shard }}/4
         env:
           ATEN_CPU_CAPABILITY: default

@@ -25,10 +25,12 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
-def _count(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= 1000:
-        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number from 1 to 1000")
-    return int(text)
+def _shifts(text: str) -> range:
+    match = re.fullmatch(r"(?:([0-9]{1,9})\.\.)?([0-9]{1,9})", text)
+    shifts = range(int(match[1] or 1), int(match[2]) + 1) if match else range(0)
+    if not 1 <= len(shifts) <= 1000 or 0 in shifts:
+        raise argparse.ArgumentTypeError(f"`{text}` is not like 5 or 11..15, with up to 1000 seeds")
+    return shifts
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -44,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
     mode = build.add_mutually_exclusive_group()
     mode.add_argument("--update", action="store_true", help="rewrite stale numbers and outputs")
     mode.add_argument("--verify", action="store_true", help="run afresh; fail on a stale record")
-    mode.add_argument("--reseed", type=_count, default=0, metavar="N", help="try N other seeds")
+    mode.add_argument("--reseed", type=_shifts, metavar="N|A..B", help="try other seeds")
 
     new = commands.add_parser("new", help="start a problem as a working draft")
     new.add_argument("name", help="such as usaaio/2027/round-1/1-some-title")
@@ -91,5 +93,8 @@ def main(arguments: Sequence[str] | None = None, folder: Path | None = None) -> 
     except (UsageError, NoProject) as error:
         print(f"editorial: {error}", file=sys.stderr)
         return 2
+    except OSError as error:
+        print(f"editorial: {error.filename or 'a file'}: {error.strerror}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130

@@ -94,9 +94,9 @@ def _failure(error: Exception) -> Verdict:
 
 def broken_bans(code: str, setup: str, bans: Sequence[str]) -> list[str]:
     tree = ast.parse(code, SOLUTION)
-    allowed = dict(_imports(ast.parse(setup)))
+    allowed = dict(imports(ast.parse(setup)))
     usual = {"np": "numpy", "pd": "pandas", "nn": "torch.nn", "F": "torch.nn.functional"}
-    aliases = usual | allowed | dict(_imports(tree))
+    aliases = usual | allowed | dict(imports(tree))
     own = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and _is_stored(node)}
     broken = {
         (getattr(node, "lineno", 1), ban)
@@ -112,7 +112,7 @@ def _is_stored(node: ast.Name) -> bool:
     return isinstance(node.ctx, ast.Store)
 
 
-def _imports(tree: ast.AST) -> Iterator[tuple[str, str]]:
+def imports(tree: ast.AST) -> Iterator[tuple[str, str]]:
     """Each imported name, with the full name of what it stands for."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -128,7 +128,7 @@ def _breaks(node: ast.AST, ban: str, aliases: dict[str, str], allowed: set[str])
 
     is_import = isinstance(node, ast.Import | ast.ImportFrom)
     if is_import:
-        names = [name for _, name in _imports(node)]
+        names = [name for _, name in imports(node)]
     else:
         names = [in_full(ast.unparse(node))] if isinstance(node, ast.Name | ast.Attribute) else []
     if ban == "loops":

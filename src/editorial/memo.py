@@ -83,7 +83,8 @@ class Memo:
                     return value
             value = stage(*arguments)
             content = json.dumps([key, self._traces[-1], value]).encode()
-            self._project.write(self._project.relative(file), content)
+            with suppress(OSError):  # on a full disk, it is only made again
+                self._project.write(self._project.relative(file), content)
             return value
 
         value: _Made = self.call(name, load_or_make, *arguments)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import astuple, dataclass
-from functools import partial
 from typing import Any, Self
 
 from editorial.check.checks import check_page
@@ -33,7 +32,10 @@ class Pipeline:
     def __init__(self, project: Project, runner: Runner | None = None) -> None:
         self.project = project
         self.runner = runner or Runner(project)
-        self.memo = Memo(project, partial(look, project), engine_stamp())
+        self.is_excluded: Callable[[str], bool] = lambda path: False
+        self.memo = Memo(
+            project, lambda name: look(project, name, self.is_excluded), engine_stamp()
+        )
         self.pages = Pages(self.memo, KINDS)
         self.on_record: Callable[[], object] = lambda: None
         self._runs: dict[str, _Run] = {}
@@ -93,7 +95,7 @@ class Pipeline:
 
     def inputs(self) -> set[str]:
         outcomes = (run.outcome for run in self._runs.values() if run.outcome.done())
-        return {path for outcome in outcomes for path in outcome.result().inputs}
+        return {name for outcome in outcomes for name in outcome.result().inputs if ":" not in name}
 
     def _request(self, path: str) -> str:
         page = self.pages.get(path)

@@ -61,11 +61,17 @@ class Project:
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         self.cache.mkdir(parents=True, exist_ok=True)
-        staged = self.cache / f"{os.urandom(12).hex()}.tmp"
-        staged.write_bytes(content)
-        if target.exists():
-            staged.chmod(target.stat().st_mode)
-        staged.replace(target)
+        # A rename cannot cross from one file system to another.
+        is_near = self.cache.stat().st_dev == target.parent.stat().st_dev
+        staged = (self.cache if is_near else target.parent) / f".{os.urandom(12).hex()}.tmp"
+        try:
+            staged.write_bytes(content)
+            if target.exists():
+                staged.chmod(target.stat().st_mode)
+            staged.replace(target)
+        except OSError as error:
+            staged.unlink(missing_ok=True)
+            raise OSError(error.errno, error.strerror, path) from None
 
 
 def page_stem(page: str) -> str:

@@ -29,13 +29,16 @@ def test_a_paper_that_says_it_is_partly_covered_is_wanted(real_site):
     assert [paper.id for paper in papers if not wanted.paper_lacks(paper)] == []
 
 
-def test_every_library_that_a_page_imports_is_pinned(real_site):
-    pins = "".join(file.read_text() for file in ROOT.glob("requirements*.txt")).split()
-    used = {
-        f"{name}=={version}"
-        for page in real_site.problems
-        if page.runs
-        for name, version in records.load(Project(ROOT), page.path).libraries.items()
+def test_every_library_that_a_record_names_is_pinned(real_site):
+    pins = "".join(file.read_text() for file in ROOT.glob("requirements*.txt"))
+    pins = re.sub(r"\[\w+\]", "", pins).lower().split()
+    stored = [records.load(Project(ROOT), page.path) for page in real_site.problems if page.runs]
+    used = {f"{name}=={version}" for record in stored for name, version in record.libraries.items()}
+    used |= {
+        f"{name.removeprefix('library:')}=={version}"
+        for record in stored
+        for name, version in record.inputs.items()
+        if name.startswith("library:") and version
     }
     assert used <= set(pins)
 

@@ -8,10 +8,13 @@ import time
 import pytest
 from sandbox import FOLDER, PAGE, RECORD, SNIPPET, eventually
 
-from editorial.run import record
+from editorial.run import record, surroundings
 
 HERE = f"snippets/{FOLDER}"
 PLOT = "# %% plot\nimport matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
+CHILD = """import subprocess, sys
+read = "import sys; print(open(sys.argv[1]).read())"
+x = int(subprocess.check_output([sys.executable, "-c", read, {!r}]))"""
 FIGURE = "/// figure | plot\n    alt: A line.\nIt rises.\n///"
 
 
@@ -30,11 +33,18 @@ def test_editing_words_or_a_number_reruns_nothing(box):
         ("x = int(open('../../../../data/x.txt').read())", "data/x.txt", "1", "2"),
         ("import glob\nx = 1 + len(glob.glob('set/*'))", f"{HERE}/set/a", None, ""),
         ("import os\nx = 1 + os.path.exists('flag')", f"{HERE}/flag", None, ""),
+        ("import glob\nx = 1 + len(glob.glob('set/*/n'))", f"{HERE}/set/a/n", None, ""),
+        ("import os\nx = os.path.getsize('x.txt')", f"{HERE}/x.txt", "a", "ab"),
+        ("x = len(open('x.bin', 'rb').read())", f"{HERE}/x.bin", "\n", "\r\n"),
+        ("x = int(open(ROOT + '/da' + 'ta/x').read())", "data/x", "1", "2"),
+        (CHILD.format("x.txt"), f"{HERE}/x.txt", "1", "2"),
+        (CHILD.format("../../../../data/x.txt"), "data/x.txt", "1", "2"),
     ],
 )
 def test_a_changed_input_reruns_exactly_its_page(box, code, file, old, new):
     if old:
         box.write(file, old)
+    code = code.replace("ROOT", repr(str(box.root)))
     box.problem("[1]{= x}", code).problem(name="2-two").passes()
     assert box.passes().runs == 0
     box.write(file, new)
@@ -55,7 +65,7 @@ def test_a_changed_expression_or_snippet_reruns(box):
 @pytest.mark.parametrize(("version", "runs"), [("0.1", 1), (None, 0)])
 def test_another_version_is_stale_and_an_absent_library_is_not(box, monkeypatch, version, runs):
     box.problem(code="import yaml").problem(name="2-two").passes()
-    monkeypatch.setattr(record, "installed_version", lambda name: version)
+    monkeypatch.setattr(surroundings, "installed_version", lambda name: version)
     assert box.passes().runs == runs
 
 

@@ -1,5 +1,6 @@
 """`editorial build`: run what is stale, store the records and check the pages."""
 
+import ast
 import os
 import sys
 from concurrent.futures import Future, as_completed
@@ -11,6 +12,7 @@ from editorial.commands import selection
 from editorial.findings import Finding, counted
 from editorial.pipeline import Pipeline
 from editorial.project import Project, is_page
+from editorial.read.page import Page
 from editorial.run.record import Record, remove_orphans
 from editorial.run.runner import Runner
 
@@ -21,7 +23,7 @@ class Options:
     force: bool = False
     update: bool = False
     timeout: float | None = None
-    reseed: int = 0
+    reseed: range | None = None  # what is added to SEED
     shard: tuple[int, int] | None = None
     verify: bool = False
     since: str = ""
@@ -70,16 +72,32 @@ def _update(pipeline: Pipeline, paths: list[str]) -> None:
 
 
 def _reseed(pipeline: Pipeline, paths: list[str], options: Options) -> tuple[list[Finding], int]:
-    pages, count = list(filter(None, map(pipeline.pages.get, paths))), options.reseed
-    random = [page for page in pages if page.runs and "SEED" in page.snippet.constants]
-    runs = {shift: pipeline.runner.start(random, reseed=shift) for shift in range(1, count + 1)}
+    pages, shifts = list(filter(None, map(pipeline.pages.get, paths))), options.reseed or ()
+    random = [
+        page
+        for page in pages
+        if page.runs and any("SEED" in cell.defines for cell in page.snippet.cells)
+    ]
+    runs = {shift: pipeline.runner.start(random, reseed=shift) for shift in shifts}
     _wait([future for futures in runs.values() for future in futures.values()])
     findings = [finding for page in pages for finding in page.source.findings]
+    for page in (page for page in random if not _reads_seed(page)):
+        findings.append(
+            Finding(page.snippet.path, 1, "nothing reads `SEED`, so nothing was varied")
+        )
     for shift, futures in runs.items():
         for page, future in futures.items():
             for finding in check_reseeded(page, future.result()).findings:
                 findings.append(replace(finding, message=f"with SEED + {shift}, {finding.message}"))
-    return sorted(findings), count * len(random)
+    return sorted(findings), len(shifts) * len(random)
+
+
+def _reads_seed(page: Page) -> bool:
+    nodes = (node for statement in page.snippet.statements for node in ast.walk(statement))
+    return any(
+        isinstance(node, ast.Name) and node.id == "SEED" and isinstance(node.ctx, ast.Load)
+        for node in nodes
+    )
 
 
 def _wait(futures: list[Future[Record]]) -> None:

@@ -4,6 +4,7 @@ import atexit
 import gc
 import logging
 import os
+from functools import partial
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from platformdirs import user_cache_path
@@ -22,7 +23,7 @@ from platformdirs import user_cache_path
 from editorial.findings import Finding, counted
 from editorial.host.watcher import Watcher
 from editorial.pipeline import Pipeline
-from editorial.project import Project, page_stem
+from editorial.project import Project, is_page, page_stem
 from editorial.publish import assets
 from editorial.publish.addresses import Addresses
 from editorial.publish.html import font, navigation
@@ -32,6 +33,7 @@ from editorial.run.runner import Runner, cores
 
 log = logging.getLogger("mkdocs.plugins.editorial")
 _OUR_OWN = ("toc", "tables", "fenced_code")
+_MATERIALS_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
 _SPARE_WORKERS = 2  # in the preview, so that slow snippets cannot hold up a quick one
 
 
@@ -56,7 +58,12 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._project = Project(Path(config.config_file_path).parent.resolve())
         if Path(config.docs_dir).resolve() != self._project.root / "docs":
             raise PluginError("the pages must be in `docs/`, beside mkdocs.yml")
+        if config.nav:
+            raise PluginError(
+                "remove `nav` from mkdocs.yml: the menu is made from the folders and `order`"
+            )
         self._pipeline = pipeline = self._pipeline or self._open_pipeline()
+        pipeline.is_excluded = partial(self._is_excluded, config)
         pipeline.memo.refresh()
         self._site = pipeline.site(with_drafts=self._is_preview)
         # The snippets start now, and run while MkDocs gets ready.
@@ -68,6 +75,12 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         config.nav = _as_nav(navigation.menu(self._site, has_tools=not self._is_offline))
         self._frame = config.nav, Path(config.config_file_path).read_bytes()
         self._layouts: dict[str, list[str]] = {}
+
+    def _is_excluded(self, config: MkDocsConfig, path: str) -> bool:
+        patterns = (
+            [config.exclude_docs] if self._is_preview else [config.exclude_docs, config.draft_docs]
+        )
+        return any(spec and spec.match_file(path.removeprefix("docs/")) for spec in patterns)
 
     def _open_pipeline(self) -> Pipeline:
         if not self._is_preview:
@@ -94,9 +107,16 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         kept = [
             file
             for file in files
-            if not pages.get(f"docs/{file.src_uri}") and assets.is_needed(file.src_uri)
+            if not is_page(file.src_uri)
+            and not pages.get(f"docs/{file.src_uri}")
+            and _is_needed(file.src_uri)
         ]
-        blanks = [File.generated(config, _as_markdown(path), content="") for path in titles]
+        blanks = [
+            File.generated(
+                config, _as_markdown(path), content="", inclusion=InclusionLevel.INCLUDED
+            )
+            for path in titles
+        ]
         self._paths = {_as_markdown(path): path for path in titles}
         _cache_templates(TEMPLATES)
         # The other pages are rendered while the snippets run.
@@ -162,6 +182,12 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def _watch_inputs(self) -> None:
         if self._watcher and self._pipeline:
             self._watcher.watch_inputs(self._pipeline.inputs())
+
+
+def _is_needed(theme_file: str) -> bool:
+    """Material also ships source maps, and a search that we do not use."""
+    is_spare = theme_file.startswith(_MATERIALS_SEARCH) or theme_file.endswith((".map", ".d.ts"))
+    return not (theme_file.startswith("assets/") and is_spare)
 
 
 def _as_markdown(path: str) -> str:

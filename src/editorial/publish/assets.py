@@ -8,14 +8,7 @@ from editorial.publish.data.runtime import runtime_files
 from editorial.publish.html import font
 
 _OURS = "assets/editorial"
-_MATERIALS_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
 _JUDGE = Path(__file__).parents[1] / "judge.py"
-
-
-def is_needed(theme_file: str) -> bool:
-    """Material also ships source maps, and a search that we do not use."""
-    is_spare = theme_file.startswith(_MATERIALS_SEARCH) or theme_file.endswith((".map", ".d.ts"))
-    return not (theme_file.startswith("assets/") and is_spare)
 
 
 def write(site: Path, files: dict[str, bytes], project: Project, offline: bool) -> None:

@@ -5,7 +5,7 @@ All that a check can learn of another page comes through here, and so the memo k
 
 import gc
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from editorial import limits
 from editorial.findings import Finding, Refused
@@ -19,10 +19,12 @@ from editorial.step import Kind
 _DOCUMENTS = "docs"
 
 
-def look(project: Project, name: str) -> list[str] | str | Finding:
+def look(
+    project: Project, name: str, is_excluded: Callable[[str], bool]
+) -> list[str] | str | Finding:
     """The memo's inputs: the list of documents, and each file's text or why it is refused."""
     if name == _DOCUMENTS:
-        return project.documents()
+        return [path for path in project.documents() if not is_excluded(path)]
     try:
         if is_page(name) or (name.startswith("snippets/") and (project.root / name).exists()):
             limit = limits.NOTEBOOK_BYTES if name.endswith(".ipynb") else limits.PAGE_BYTES

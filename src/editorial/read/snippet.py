@@ -52,6 +52,10 @@ class Snippet:
         return [statement for cell in self.cells for statement in cell.statements]
 
     @cached_property
+    def imported(self) -> set[str]:
+        return modules_imported(ast.Module(self.statements, []))
+
+    @cached_property
     def constants(self) -> dict[str, list[float]]:
         """The numbers typed into the value of each UPPER_CASE name. Computed ones are results."""
         return {

@@ -1,28 +1,33 @@
 """One run of one page: what the worker is asked, and the record made from its answer."""
 
+import ast
+import glob
 import json
 import math
 import pickle
+import posixpath
 import shutil
 import sys
 import threading
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
+from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 
 from editorial import limits
 from editorial.findings import Finding
+from editorial.judge import imports
 from editorial.project import Project
 from editorial.read.page import Page
-from editorial.read.snippet import modules_imported, modules_in
+from editorial.read.snippet import modules_in
 from editorial.run import record as records
-from editorial.run import supervisor
+from editorial.run import supervisor, surroundings
 from editorial.run.launcher import Launcher, ServerGone
-from editorial.run.libraries import versions
-from editorial.run.mirror import Mirror, is_mirrored
+from editorial.run.libraries import distribution, third_party, versions, with_requirements
+from editorial.run.mirror import Mirror
+from editorial.run.reach import helper_texts, input_names
 from editorial.run.record import Record
-from editorial.run.worker.order import Order, Outcome, Task
+from editorial.run.worker.order import Order, Outcome, Task, Touched
 
 # macOS has a fork too, but its system libraries do not survive one.
 CAN_FORK = sys.platform == "linux"
@@ -38,37 +43,57 @@ class Job:
 
     @cached_property
     def modules(self) -> set[str]:
-        modules = {m for node in self.page.snippet.statements for m in modules_imported(node)}
-        return modules.union(*(step.request.modules() for step in self.page.steps))
-
-    @property
-    def forks(self) -> bool:
-        # A library reads its environment variables once, when it is imported.
-        return CAN_FORK and "environ" not in self.page.snippet.text
+        return self.page.snippet.imported.union(*(s.request.modules() for s in self.page.steps))
 
     def run(self, launcher: Launcher, mirror: Mirror) -> Record:
-        page, folder = self.page, mirror.root.parent / "job"
-        self._prepare(mirror, folder)
-        seconds = self.timeout or (limits.SLOW_SECONDS if page.meta.slow else limits.SECONDS)
+        folder = mirror.root.parent / "job"
         try:
-            if self.forks:
-                launcher.ask(preload=sorted(self.modules))
-            pid = launcher.ask(**{"fork" if self.forks else "spawn": str(folder)})
-            stopped = supervisor.supervise(pid, folder, seconds, self.cancelled)
-            status = launcher.ask(end=pid)
+            self._prepare(mirror, folder)
+            outcome = self._execute(launcher, mirror, folder)
         except ServerGone:
-            failure = Finding(page.snippet.path, 1, "the process that runs snippets was stopped")
-            return Record(
-                records.request_digest(page), [None] * len(page.steps), failures=[failure]
+            outcome = self._failed(
+                Finding(self.page.snippet.path, 1, "the process that runs snippets was stopped")
             )
+        except OSError as error:
+            outcome = self._failed(
+                Finding(self.page.snippet.path, 1, f"the run cannot start: {error.strerror}")
+            )
+        return self._record(outcome, mirror)
+
+    def _execute(self, launcher: Launcher, mirror: Mirror, folder: Path) -> Outcome:
+        seconds = self.timeout or (limits.SLOW_SECONDS if self.page.meta.slow else limits.SECONDS)
+        pid = launcher.ask(**{"fork" if self._may_fork(launcher) else "spawn": str(folder)})
+        stopped = supervisor.supervise(pid, folder, seconds, self.cancelled)
+        status = launcher.ask(end=pid)
         stopped = stopped or supervisor.output_excess(folder)
         if not stopped and (folder / "result.json").exists():
-            return self._record(json.loads((folder / "result.json").read_bytes()), mirror)
+            outcome: Outcome = json.loads((folder / "result.json").read_bytes())
+            return outcome
         cause = stopped or supervisor.cause_of_death(status)
-        failure = supervisor.last_position(folder, mirror.root, page.snippet.path, cause)
-        inputs = self._inputs(mirror, set())
-        results = [None] * len(page.steps)
-        return Record(records.request_digest(page), results, inputs=inputs, failures=[failure])
+        return self._failed(
+            supervisor.last_position(folder, mirror.root, self.page.snippet.path, cause)
+        )
+
+    def _may_fork(self, launcher: Launcher) -> bool:
+        # A library reads its environment variables once, when it is imported.
+        if not CAN_FORK or "environ" in self.page.snippet.text:
+            return False
+        own = self.page.snippet.imported
+        unimported = [
+            name
+            for name in _dotted_names(self.page.snippet.statements)
+            if not any(f"{module}.".startswith(f"{name}.") for module in own)
+        ]
+        return not launcher.ask(preload=sorted(self.modules), unimported=unimported)
+
+    def _failed(self, failure: Finding) -> Outcome:
+        return Outcome(
+            results=[None] * len(self.page.steps),
+            figures={},
+            touched=Touched(paths=[], installed=[], loose=[]),
+            failures=[astuple(failure)],
+            seconds=0,
+        )
 
     def _prepare(self, mirror: Mirror, folder: Path) -> None:
         mirror.refresh()
@@ -79,42 +104,66 @@ class Job:
         page = self.page
         tasks = [Task(step.request, step.cell, step.line) for step in page.steps]
         order = Order(
-            mirror.root, page.path, page.snippet.path, page.snippet.text, self.reseed, tasks
+            mirror.root,
+            self.project.root,
+            page.path,
+            page.snippet.path,
+            page.snippet.text,
+            self.reseed,
+            tasks,
         )
         (folder / "order.pickle").write_bytes(pickle.dumps(order))
 
-    def _record(self, result: Outcome, mirror: Mirror) -> Record:
-        inputs = self._inputs(mirror, set(result["inputs"]))
-        helpers = [path for path in inputs if path.endswith(".py") and inputs[path]]
-        modules = self.modules.union(*(_modules_in_file(self.project, path) for path in helpers))
+    def _record(self, outcome: Outcome, mirror: Mirror) -> Record:
+        touched = outcome["touched"]
+        helpers = helper_texts(self.project, touched["paths"])
         own = {name.removesuffix(".py") for path in helpers for name in path.split("/")}
+        packages = third_party(self.modules.union(*map(modules_in, helpers.values())))
+        packages -= {*own, *touched["loose"]}
+        libraries = versions(packages)
+        indirect = with_requirements([*libraries, *versions(touched["installed"])])
+        # One that it does without today, as in `try: import`, may be installed tomorrow.
+        indirect |= {distribution(package) for package in packages if not versions([package])}
+        names = input_names(self.project, self.page, touched["paths"])
+        failures = [Finding(*failure) for failure in outcome["failures"]]
+        failures += [
+            Finding(path, 1, f"the file cannot be copied for the run of {self.page.path}: {cause}")
+            for path, cause in mirror.failed.items()
+            if self._covers(names, path)
+        ]
+        names |= {f"import:{name}" for name in touched["loose"]}
+        names |= {f"library:{name}" for name in indirect - libraries.keys()}
+        inputs = {name: surroundings.state(self.project, name) for name in sorted(names)}
+        # The states are taken first, so a save can fall only before this look or after both.
+        changed = mirror.changed()
+        inputs |= {
+            n: "changed during the run" for n in names for p in changed if self._covers({n}, p)
+        }
         return Record(
             request=records.request_digest(self.page),
-            results=result["results"],
-            figures={name: svg.encode() for name, svg in result["figures"].items()},
+            results=outcome["results"],
+            figures={name: svg.encode() for name, svg in outcome["figures"].items()},
             inputs=inputs,
-            libraries=versions(m for m in modules if m.partition(".")[0] not in own),
-            style=records.style_digest() if result["figures"] else "",
-            cost=2 ** math.ceil(math.log2(max(result["seconds"], 1))),
-            failures=[Finding(*failure) for failure in result["failures"]],
+            libraries=libraries,
+            style=records.style_digest() if outcome["figures"] else "",
+            cost=2 ** math.ceil(math.log2(max(outcome["seconds"], 1))),
+            failures=failures,
         )
 
-    def _inputs(self, mirror: Mirror, observed: set[str]) -> dict[str, str | None]:
-        """Each input as the snippet saw it, even if the author has saved it since."""
-        inputs: dict[str, str | None] = {}
-        paths = (observed | mirror.accessed()) - {self.page.path, self.page.snippet.path}
-        for path in sorted(paths):
-            if mirror.copied.get(path, False) is None:
-                inputs[path] = records.listing_digest(mirror.names_in(path))
-            elif path in mirror.copied:
-                seen = records.input_digest(self.project, path)
-                inputs[path] = seen if mirror.is_current(path) else "changed during the run"
-            elif all(map(is_mirrored, path.split("/"))):
-                inputs[path] = None
-        return inputs
+    def _covers(self, names: set[str], path: str) -> bool:
+        if path in names or f"{posixpath.dirname(path)}/" in names:
+            return True
+        patterns = (name for name in names if name.endswith(("/**", "/*.py")))
+        is_inside = any(
+            fnmatchcase(path, glob.escape(folder) + "/" + last)
+            for folder, last in map(posixpath.split, patterns)
+        )
+        return is_inside and not surroundings.is_written(self.project, path)
 
 
-def _modules_in_file(project: Project, path: str) -> set[str]:
-    with suppress(OSError, ValueError):
-        return modules_in((project.root / path).read_text("utf-8-sig"))
-    return set()
+def _dotted_names(statements: list[ast.stmt]) -> set[str]:
+    """Such as `matplotlib.pyplot` for `mpl.pyplot`: each attribute of an imported name, in full."""
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    aliases = dict(imports(ast.Module(statements, [])))
+    chains = (ast.unparse(node).partition(".") for node in nodes if isinstance(node, ast.Attribute))
+    return {f"{aliases.get(head, head)}.{rest}" for head, _, rest in chains}

@@ -17,6 +17,7 @@ _THREADS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "NUMBA", "RAYON")
 _ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in _THREADS} | {
     "VECLIB_MAXIMUM_THREADS": "1",
     "PYTHONHASHSEED": "0",
+    "PYTHONOPTIMIZE": "",  # or every `assert` would be skipped
     "PYTHONUTF8": "1",
     "MATPLOTLIBRC": str(STYLE),
     "MPLBACKEND": "agg",

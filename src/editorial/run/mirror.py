@@ -1,7 +1,6 @@
 """A copy of the project for a snippet to run in, so that what it writes is thrown away."""
 
 import os
-import posixpath
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,7 +14,7 @@ def is_mirrored(name: str) -> bool:
     return not name.startswith(".") and name not in ("__pycache__", "node_modules")
 
 
-def _entries(folder: str, prefix: str, is_copy: bool) -> Iterator[tuple[str, Stamp]]:
+def entries(folder: str, prefix: str, is_copy: bool = False) -> Iterator[tuple[str, Stamp]]:
     """Each folder comes before what it holds."""
     for entry in list(os.scandir(folder)):
         path = prefix + entry.name
@@ -27,7 +26,7 @@ def _entries(folder: str, prefix: str, is_copy: bool) -> Iterator[tuple[str, Sta
                 yield path, (stat.st_size, stat.st_mtime_ns)
             elif is_copy or not _is_foreign(entry):
                 yield path, None
-                yield from _entries(entry.path, f"{path}/", is_copy)
+                yield from entries(entry.path, f"{path}/", is_copy)
 
 
 def _is_foreign(folder: os.DirEntry[str]) -> bool:
@@ -41,12 +40,14 @@ class Mirror:
         self.original = original
         self.root = root
         self.copied: dict[str, Stamp] = {}
+        self.failed: dict[str, str] = {}  # the files that could not be copied, and why
 
     def refresh(self) -> None:
         """Undo what the last snippet wrote, and copy what the author has changed."""
         self.root.mkdir(parents=True, exist_ok=True)
-        self.copied = dict(_entries(str(self.original), "", is_copy=False))
-        present = dict(_entries(str(self.root), "", is_copy=True))
+        self.copied = dict(entries(str(self.original), ""))
+        self.failed = {}
+        present = dict(entries(str(self.root), "", is_copy=True))
         for path, stamp in reversed(list(present.items())):
             if self.copied.get(path, False) != stamp:
                 (os.unlink if stamp else shutil.rmtree)(f"{self.root}/{path}")
@@ -57,27 +58,13 @@ class Mirror:
             if stamp is None:
                 os.mkdir(f"{self.root}/{path}")
                 continue
-            with suppress(OSError):
+            try:
                 shutil.copy(f"{self.original}/{path}", f"{self.root}/{path}")
-                os.utime(f"{self.root}/{path}", ns=(0, stamp[1]))
+                os.utime(f"{self.root}/{path}", ns=(stamp[1], stamp[1]))
+            except OSError as error:
+                (self.root / path).unlink(missing_ok=True)
+                self.failed[path] = error.strerror or str(error)
 
-    def accessed(self) -> set[str]:
-        """Files whose access time moved. This sees C code, which Python's audit hooks miss."""
-        paths = set()
-        for path, stamp in self.copied.items():
-            with suppress(OSError):
-                if stamp and (stat := os.stat(f"{self.root}/{path}")).st_atime_ns:
-                    paths.add(path)
-                    os.utime(f"{self.root}/{path}", ns=(0, stat.st_mtime_ns))
-        return paths
-
-    def names_in(self, folder: str) -> list[str]:
-        names = [posixpath.split(path) for path in self.copied]
-        return [name for parent, name in names if parent == folder]
-
-    def is_current(self, path: str) -> bool:
-        """Whether the project's file is still the one that was copied."""
-        with suppress(OSError):
-            stat = (self.original / path).stat()
-            return self.copied[path] == (stat.st_size, stat.st_mtime_ns)
-        return False
+    def changed(self) -> set[str]:
+        """What the author has saved, added or deleted since the copy was made."""
+        return {path for path, _ in set(entries(str(self.original), "")) ^ self.copied.items()}

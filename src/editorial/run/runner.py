@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from editorial.findings import Finding
 from editorial.project import Project
 from editorial.read.page import Page
 from editorial.run import record as records
@@ -83,9 +84,21 @@ class Runner:
                 self._busy -= 1
                 if launcher is self._launchers[-1]:
                     self._idle_mirrors.append(mirror)
-        if self.stores and not (record.failures or job.reseed or job.cancelled.is_set()):
-            records.store(self.project, job.page.path, record)
+        if self.stores and not (job.reseed or job.cancelled.is_set()):
+            self._keep(job.page.path, record)
         return record
+
+    def _keep(self, page: str, record: Record) -> None:
+        if record.failures:
+            if records.load_fresh(self.project, page, record.request):
+                records.remove(self.project, page)  # or the next build would publish it as checked
+            return
+        try:
+            records.store(self.project, page, record)
+        except OSError as error:
+            record.failures.append(
+                Finding(page, 1, f"its record cannot be written: {error.strerror}")
+            )
 
     def _take_seat(self) -> tuple["Launcher", Mirror]:
         from tempfile import mkdtemp

@@ -18,25 +18,35 @@ from contextlib import suppress
 import psutil
 
 import editorial.kinds  # noqa: F401  (once here, and not in each child that unpickles a request)
+from editorial.run.libraries import PRELOADED
 from editorial.run.worker import main as worker
 
-# Importing these starts no thread and changes nothing that another page could notice.
-_PRELOADED = ("numpy", "scipy", "sklearn", "pandas", "matplotlib", "sympy", "torch")
 # These change other modules when they are imported.
 _NEVER = ("sklearn.experimental", "sympy.abc")
+# The submodules that come with the import of their library alone, at once or on first use.
+_own: set[str] = set()
 
 
 def _preload(modules: list[str]) -> None:
-    wanted = [m for m in modules if m.partition(".")[0] in _PRELOADED and not m.startswith(_NEVER)]
+    wanted = [m for m in modules if m.partition(".")[0] in PRELOADED and not m.startswith(_NEVER)]
     if "torch" in wanted or "torch.nn" in wanted:
         wanted.append("torch._dynamo")  # every optimiser imports it, late
     had_pyplot = "matplotlib.pyplot" in sys.modules
     for module in wanted:
         with suppress(Exception):  # the snippet meets the same error, and reports its line
+            if (library := module.partition(".")[0]) not in _own:
+                _own.update(f"{library}.{name}" for name in dir(importlib.import_module(library)))
+                _own.update(name for name in sys.modules if name.partition(".")[0] == library)
             importlib.import_module(module)
     if not had_pyplot and "matplotlib.pyplot" in sys.modules:
         _draw_once()
     gc.freeze()  # or each child's collector would touch, and so copy, all this memory
+
+
+def _would_lend(unimported: list[str]) -> bool:
+    """Whether a fork would have a submodule that the snippet uses, and may not have by itself."""
+    loaded = (name for name in unimported if name in sys.modules)
+    return any(name.partition(".")[0] in _own and name not in _own for name in loaded)
 
 
 def _draw_once() -> None:
@@ -83,9 +93,9 @@ def serve(scratch: str) -> None:
     try:
         for line in requests:
             match json.loads(line):
-                case {"preload": modules}:
+                case {"preload": modules, "unimported": unimported}:
                     _preload(modules)
-                    answer = 0
+                    answer = int(_would_lend(unimported))
                 case {"fork": folder}:
                     running[answer := _fork(folder)] = None
                 case {"spawn": folder}:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from editorial.memo import digest
 from editorial.publish.html import glyphs
-from editorial.run.record import digest
 
 _RANGES = (
     "20-7e,a0,a8,ac,af,b0-b7,d7,f7,131,237,2c6-2dc,300-30c,332,338,391-3c9,3d1,3d5,3f1,3f5,"

@@ -1,6 +1,7 @@
 """Notices a page's check that changes what the snippet's later cells compute."""
 
 import ast
+import io
 import pickle
 import random
 import sys
@@ -42,15 +43,19 @@ class Guard:
         for restore, state in self._generators:
             restore(state)
         for name, before in sorted(self._before.items()):
+            users = [step for step in self._suspects if name in self._names_of(step)]
             if _fingerprint(self._namespace.get(name)) != before:
-                blamed = [
-                    step
-                    for step in self._suspects
-                    if name in self._reached(names_used(ast.parse(step.request.code)))
-                ]
-                message = f"this changes `{name}`, which a later cell uses; do it in the snippet"
-                return (blamed or self._suspects)[0].line, message
+                verb = "changes"
+            elif before is None and users:
+                verb = "may change"  # its state cannot be seen
+            else:
+                continue
+            message = f"this {verb} `{name}`, which a later cell uses; do it in the snippet"
+            return (users or self._suspects)[0].line, message
         return None
+
+    def _names_of(self, step: Task) -> set[str]:
+        return self._reached(names_used(ast.parse(step.request.code)))
 
     def _reached(self, reached: set[str]) -> set[str]:
         """These names, and those in every function of the snippet that they may call."""
@@ -110,6 +115,8 @@ class _Fingerprinter(pickle.Pickler):
         if isinstance(value, types.GeneratorType):
             frame = value.gi_frame
             return str, (repr(frame and (frame.f_lasti, frame.f_locals)),)
+        if isinstance(value, io.IOBase):
+            return str, (repr(value.closed or value.tell()),)
         is_code = isinstance(value, types.ModuleType | types.FunctionType | type)
         # Figures and search trees change their own caches and counters when they are read.
         keeps_caches = type(value).__module__.startswith(("matplotlib", "sklearn.neighbors._"))

@@ -2,6 +2,7 @@
 
 import io
 import re
+import sys
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
@@ -21,11 +22,13 @@ class Figures:
         self.wanted: list[str] = []
         self._open: dict[str, Figure] = {}
 
-    def watch(self) -> None:
+    def watch(self, imported: set[str]) -> None:
         if not self.wanted:
             return
         from matplotlib import colors, pyplot, rcParams
 
+        if "matplotlib.pyplot" not in imported:  # our import must not make up for a missing one
+            del sys.modules["matplotlib"].pyplot
         # Black and white become ink and paper, which the dark theme can swap.
         named = colors.get_named_colors_mapping()
         named["k"] = named["black"] = rcParams["text.color"]

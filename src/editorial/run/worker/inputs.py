@@ -1,54 +1,75 @@
-"""Observes which of the project's files a snippet reads, lists, imports or looks for."""
+"""Observes which of the project's files a snippet touches, and what it imports."""
 
 import os
+import site
 import sys
 from pathlib import Path
 from typing import Any
 
+from editorial.run.worker.order import Touched
+
 _LISTINGS = ("os.listdir", "os.scandir")
+_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), os.path.dirname(os.__file__))
+_ENGINE = str(Path(__file__).parents[2])
 
 
 class Inputs:
-    def __init__(self, root: Path) -> None:
-        self._prefix = f"{root}{os.sep}"
+    def __init__(self, copy: Path, project: Path) -> None:
+        self._copy = f"{copy}{os.sep}"
+        self._project = f"{project}{os.sep}"  # which an absolute path reaches
         self._seen: set[str] = set()
         self._preloaded = set(sys.modules)
         sys.addaudithook(self._audit)
-        real_stat = os.stat
+        for name in ("stat", "lstat"):
+            self._observe(name)
 
-        def stat(path: Any, **options: Any) -> os.stat_result:
-            """`exists()` raises no audit event, yet code often chooses its data by it."""
-            try:
-                return real_stat(path, **options)
-            except FileNotFoundError:
-                self._note(path)
-                raise
+    def _observe(self, name: str) -> None:
+        """`exists()` and `getsize()` raise no audit event."""
+        real = getattr(os, name)
+
+        def observed(path: Any, **options: Any) -> Any:
+            self._note(path, (self._copy,))
+            return real(path, **options)
 
         for abilities in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
-            if real_stat in abilities:
-                abilities.add(stat)
-        os.stat = stat
+            if real in abilities:
+                abilities.add(observed)
+        setattr(os, name, observed)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             if not arguments[2] & os.O_WRONLY:
-                self._note(arguments[0])
-        elif event == "sqlite3.connect":
-            self._note(arguments[0])
+                self._note(arguments[0], (self._copy, self._project))
         # Every import lists the snippet's folder, and a new neighbour must not make it stale.
-        elif event in _LISTINGS and "importlib" not in sys._getframe(1).f_code.co_filename:
-            self._note(arguments[0] or ".")
+        elif event in _LISTINGS and not _is_importing():
+            self._note(arguments[0] or ".", (self._copy, self._project), ending="/")
 
-    def _note(self, path: object) -> None:
+    def _note(self, path: object, roots: tuple[str, ...], ending: str = "") -> bool:
         if isinstance(path, str | bytes | os.PathLike):
             absolute = os.path.abspath(os.fsdecode(path))
-            if absolute.startswith(self._prefix):
-                self._seen.add(absolute.removeprefix(self._prefix).replace(os.sep, "/"))
+            for prefix in roots:
+                if absolute.startswith(prefix) and not absolute.startswith((*_INSTALLED, _ENGINE)):
+                    self._seen.add(absolute.removeprefix(prefix).replace(os.sep, "/") + ending)
+                    return True
+        return False
 
-    def paths(self) -> list[str]:
+    def finish(self) -> Touched:
+        installed, loose = set[str](), set[str]()
         for name in sys.modules.keys() - self._preloaded:
             file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
-            if isinstance(file, str) and os.path.isabs(file):
-                self._note(file)
+            package = name.partition(".")[0]
+            if (
+                not isinstance(file, str)
+                or not os.path.isabs(file)
+                or self._note(file, (self._copy, self._project))
+            ):
+                continue
+            if package not in (*sys.stdlib_module_names, "editorial"):
+                (installed if file.startswith(_INSTALLED) else loose).add(package)
         # Libraries ask for the source of code such as `<string>`, which is no file.
-        return sorted(path for path in self._seen if "<" not in path)
+        paths = [path for path in self._seen if "<" not in path]
+        return {"paths": paths, "installed": list(installed), "loose": list(loose)}
+
+
+def _is_importing() -> bool:
+    return "importlib" in sys._getframe(2).f_code.co_filename

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from editorial.read.printed import without_timings
-from editorial.read.snippet import Cell, modules_imported, names_defined, read_snippet
+from editorial.read.snippet import Cell, names_defined, read_snippet
 from editorial.run.worker import effects
 from editorial.run.worker.capture import Capture
 from editorial.run.worker.failures import Failure, describe
@@ -45,12 +45,12 @@ class Worker:
 
     def run(self) -> Outcome:
         self._become_script()
-        inputs = Inputs(self.root)
+        inputs = Inputs(self.root, self.order.original)
         self._reseed()
         try:
             for task in self.order.tasks:
                 task.request.prepare(self.session)
-            self.figures.watch()
+            self.figures.watch(self.snippet.imported)
             for index, cell in enumerate(self.snippet.cells):
                 self.session.printed = self._run_cell(cell)
                 if cell.name:
@@ -63,7 +63,7 @@ class Worker:
         return {
             "results": self.results,
             "figures": self.figures.rendered,
-            "inputs": inputs.paths(),
+            "touched": inputs.finish(),
             "failures": self.failures,
             "seconds": time.process_time(),
         }
@@ -82,7 +82,7 @@ class Worker:
         sys.modules["__main__"] = self.module
         if self.is_notebook:
             vars(self.module)["display"] = lambda *values: print(*map(repr, values), sep="\n")
-        for name in modules_imported(ast.Module(self.snippet.statements, [])):
+        for name in self.snippet.imported:
             if Path(f"{name}.py").exists():  # a helper hides a preloaded module of its name
                 sys.modules.pop(name, None)
         own_pid = os.getpid()
@@ -101,12 +101,14 @@ class Worker:
             generator.seed()
         if torch := sys.modules.get("torch"):
             torch.default_generator.seed()
-        for statement in self.snippet.statements if self.order.reseed else ():
-            is_assignment = isinstance(statement, ast.Assign | ast.AnnAssign)
-            if is_assignment and names_defined(statement) == {"SEED"}:
-                seed = statement.value  # type: ignore[attr-defined]
-                statement.value = ast.BinOp(seed, ast.Add(), ast.Constant(self.order.reseed))  # type: ignore[attr-defined]
-                ast.fix_missing_locations(statement)
+        for cell in self.snippet.cells if self.order.reseed else ():
+            cell.statements = [new for old in cell.statements for new in self._with_shift(old)]
+
+    def _with_shift(self, statement: ast.stmt) -> list[ast.stmt]:
+        if "SEED" not in names_defined(statement):
+            return [statement]
+        shift = ast.parse(f"SEED = SEED + {self.order.reseed}")
+        return [statement, *ast.increment_lineno(shift, statement.lineno - 1).body]
 
     def _run_cell(self, cell: Cell) -> str:
         self.trace.write(f"at {self.order.snippet}:{cell.line}\n".encode())

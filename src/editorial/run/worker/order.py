@@ -15,6 +15,7 @@ class Task(NamedTuple):
 
 class Order(NamedTuple):
     root: Path  # of the copy of the project
+    original: Path
     page: str
     snippet: str
     text: str
@@ -22,9 +23,15 @@ class Order(NamedTuple):
     tasks: list[Task]
 
 
+class Touched(TypedDict):
+    paths: list[str]
+    installed: list[str]  # packages that it imported
+    loose: list[str]  # modules that are neither installed nor in the project
+
+
 class Outcome(TypedDict):
     results: list[Any]
     figures: dict[str, str]
-    inputs: list[str]
+    touched: Touched
     failures: list[Failure]
     seconds: float
