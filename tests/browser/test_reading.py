@@ -1,7 +1,6 @@
 """The real site, as a reader meets it."""
 
 import gzip
-import json
 
 import pytest
 from playwright.sync_api import expect
@@ -13,12 +12,6 @@ FIRST = "usaaio/2026/round-1/1-ml-concepts/"
 SECOND = "usaaio/2024/round-1/2-linear-regression/"
 TOOLS = ["", "plan/", "progress/", "class/", "sit/", "sheet/?paper=usaaio/2030/round-1"]
 UNFOLD = "document.querySelectorAll('details').forEach((fold) => { fold.open = true; })"
-PHONE = {"width": 360, "height": 740}
-TOO_WIDE = """() => [...document.querySelectorAll('html, .md-content *:not(math, math *)')]
-  .filter((box) => box.matches('html') || getComputedStyle(box).overflowX != 'visible')
-  .filter((box) => !box.closest('.ed-scrolls, .ed-answer, .ed-editor, summary, select'))
-  .filter((box) => box.scrollWidth > box.clientWidth + 1)
-  .map((box) => box.outerHTML.slice(0, 160))"""
 
 
 def serious(page):
@@ -101,22 +94,3 @@ def test_axe_finds_nothing_serious(visit, real, small, scheme):
         press(page, step)
         page.locator(sign).wait_for()
         assert serious(page) == []
-
-
-def test_on_a_phone_only_formulas_and_tables_scroll_sideways(visit, real):
-    page = visit(real, viewport=PHONE)
-    for url in ["", FIRST, SECOND, "topics/", *(f"practice/{tool}" for tool in TOOLS)]:
-        page.goto(real + url.replace("2030", "2026"), wait_until="networkidle")
-        page.evaluate(UNFOLD)
-        assert page.evaluate(TOO_WIDE) == [], url
-
-
-@pytest.mark.slow
-def test_every_problem_fits_a_phone(visit, real, built):
-    page = visit(real, viewport=PHONE)
-    too_wide = {}
-    for problem in json.loads((built / "catalog.json").read_bytes())["problems"]:
-        page.goto(real + problem["url"])
-        page.evaluate(UNFOLD)
-        too_wide[problem["id"]] = page.evaluate(TOO_WIDE)
-    assert {name: boxes for name, boxes in too_wide.items() if boxes} == {}

@@ -16,11 +16,14 @@ def pytest_addoption(parser):
     )
 
 
+def serve_with_inspector(folder):
+    shutil.copytree(INSPECTOR, folder.parent / INSPECTOR.name)
+    yield from serve(folder)
+
+
 @pytest.fixture(scope="session")
 def site(built):
-    """The address of the real site, which has the inspector beside it."""
-    shutil.copytree(INSPECTOR, built.parent / INSPECTOR.name)
-    yield from serve(built)
+    yield from serve_with_inspector(built)
 
 
 @pytest.fixture

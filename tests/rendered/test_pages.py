@@ -8,11 +8,11 @@ TEN_PAGES = [
     "",
     "topics/",
     "practice/",
+    "practice/sheet/?paper=usaaio/2026/round-1",
     "manual/writing/",
     "learn/2-gradients/",
     "usaaio/2026/round-1/1-ml-concepts/",
     "usaaio/2026/round-1/2-projection/",
-    "usaaio/2024/round-1/2-linear-regression/",
     "usaaio/2027/mock-1/1-short-questions/",
     "ioai/2025/10-word-segmentation/",
 ]

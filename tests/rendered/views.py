@@ -20,7 +20,7 @@ class View:
 
 
 PHONE = View(360, "light")
-PRINT = View(718, "dark", "print")  # A4 inside its margins; from the theme that is harder to print
+PRINT = View(665, "dark", "print")  # A4 inside its margins; from the theme that is harder to print
 VIEWS = [  # each differs from the last in one thing, which saves laying the page out again
     *(View(width, "light") for width in (360, 768, 1400)),
     *(View(width, "dark") for width in (1400, 768, 360)),
@@ -35,9 +35,9 @@ class Fault:
     message: str
 
 
-def pages_of(site):
-    files = (file.relative_to(site).as_posix() for file in site.rglob("*.html"))
-    return sorted(file.removesuffix("index.html") for file in files)
+def pages_of(site, holding=""):
+    files = (file for file in site.rglob("*.html") if holding in file.read_text("utf-8"))
+    return sorted(file.relative_to(site).as_posix().removesuffix("index.html") for file in files)
 
 
 def summary(url, faults):
