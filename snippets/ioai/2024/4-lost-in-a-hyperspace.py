@@ -70,7 +70,7 @@ fig, ax = plt.subplots(figsize=(6.4, 3.6))
 example = X[y[:, 1] > 1.5][0].reshape(125, 6)
 for b, values in enumerate(example.T):
     ax.plot(values, color=f"C{b}")
-    ax.text(126, values.mean(), f"thread {b}", color=f"C{b}", va="center")
+    ax.text(126, values.mean(), f"thread {b}", va="center")
 ax.axhspan(example[:, 2].max(), example[:, 3].min(), xmax=0.86, color="gray", alpha=0.3)
 ax.set(xlabel="cell of the cube, in flattened order", ylabel="value", xlim=(0, 145))
 plt.show()
