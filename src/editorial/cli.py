@@ -33,6 +33,12 @@ def _shifts(text: str) -> range:
     return shifts
 
 
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,4}", text) or not 1 <= int(text) <= 1000:
+        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number from 1 to 1000")
+    return int(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="editorial")
     commands = parser.add_subparsers(dest="command", required=True)
@@ -47,6 +53,11 @@ def _parser() -> argparse.ArgumentParser:
     mode.add_argument("--update", action="store_true", help="rewrite stale numbers and outputs")
     mode.add_argument("--verify", action="store_true", help="run afresh; fail on a stale record")
     mode.add_argument("--reseed", type=_shifts, metavar="N|A..B", help="try other seeds")
+
+    mutate = commands.add_parser("mutate", help="find wrong solutions that a checker accepts")
+    mutate.add_argument("paths", nargs="*", metavar="PATH", help="pages, snippets or folders")
+    mutate.add_argument("--count", type=_count, default=10, metavar="N", help="mutants of each")
+    mutate.add_argument("--seed", type=int, default=0, metavar="N", help="choose other mutants")
 
     new = commands.add_parser("new", help="start a problem as a working draft")
     new.add_argument("name", help="such as usaaio/2027/round-1/1-some-title")
@@ -69,6 +80,10 @@ def _run(command: str, options: dict[str, Any], folder: Path) -> int:
             from editorial.commands.new import new
 
             return new(Project.around(folder), **options)
+        case "mutate":
+            from editorial.commands.mutate import mutate
+
+            return mutate(Project.around(folder), **options)
         case "runtime":
             from editorial.commands.runtime import fetch_runtime
 

@@ -38,8 +38,7 @@ def build(project: Project, options: Options) -> int:
         findings, ran = (_reseed if options.reseed else _check)(pipeline, paths, options)
     if not (options.paths or options.shard or options.reseed):
         remove_orphans(project, filter(is_page, documents))
-    for finding in findings:
-        print(_annotation(finding) if os.environ.get("GITHUB_ACTIONS") else finding)
+    show(findings)
     summary = f"{counted(sum(map(is_page, paths)), 'page')} checked, {counted(ran, 'run')}"
     print(f"{summary}, {counted(len(findings), 'finding')}", file=sys.stderr)
     return 1 if findings else 0
@@ -50,7 +49,7 @@ def _check(pipeline: Pipeline, paths: list[str], options: Options) -> tuple[list
     wanted = paths if options.force or options.verify else stale
     if options.since:
         wanted = selection.touched(pipeline, paths, options.since)
-    _wait(runs := pipeline.start(wanted))
+    wait(runs := pipeline.start(wanted))
     if options.update:
         _update(pipeline, paths)
     findings = [f for path in paths for f in pipeline.findings(path, pipeline.record(path))]
@@ -68,7 +67,7 @@ def _update(pipeline: Pipeline, paths: list[str]) -> None:
                 print(f"updated {fix.finding}")
     # Read again, so that what is reported is true of the files as they are now.
     pipeline.memo.refresh()
-    _wait(pipeline.start(pipeline.stale(paths)))
+    wait(pipeline.start(pipeline.stale(paths)))
 
 
 def _reseed(pipeline: Pipeline, paths: list[str], options: Options) -> tuple[list[Finding], int]:
@@ -79,7 +78,7 @@ def _reseed(pipeline: Pipeline, paths: list[str], options: Options) -> tuple[lis
         if page.runs and any("SEED" in cell.defines for cell in page.snippet.cells)
     ]
     runs = {shift: pipeline.runner.start(random, reseed=shift) for shift in shifts}
-    _wait([future for futures in runs.values() for future in futures.values()])
+    wait([future for futures in runs.values() for future in futures.values()])
     findings = [finding for page in pages for finding in page.source.findings]
     for page in (page for page in random if not _reads_seed(page)):
         findings.append(
@@ -100,12 +99,17 @@ def _reads_seed(page: Page) -> bool:
     )
 
 
-def _wait(futures: list[Future[Record]]) -> None:
+def wait(futures: list[Future[Record]]) -> None:
     if futures:
         from tqdm import tqdm
 
         for _ in tqdm(as_completed(futures), "Running", len(futures), leave=False, disable=None):
             pass
+
+
+def show(findings: list[Finding]) -> None:
+    for finding in findings:
+        print(_annotation(finding) if os.environ.get("GITHUB_ACTIONS") else finding)
 
 
 def _annotation(finding: Finding) -> str:

@@ -1,0 +1,1 @@
+"""Tests the checkers: each must reject our solution after one small, automatic change."""
