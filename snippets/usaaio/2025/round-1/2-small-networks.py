@@ -260,8 +260,14 @@ import torch
 def check_relu(My_ReLU: type) -> None:
     relu, generator = My_ReLU(), torch.Generator().manual_seed(0)
     assert isinstance(relu, torch.nn.Module), "subclass nn.Module"
-    for shape in [(4,), (), (2, 3), (2, 1, 3, 4)]:
-        x = torch.randn(shape, generator=generator, requires_grad=True)
+    for shape, size in [
+        ((4,), 1),
+        ((), 1),
+        ((2, 3), 1e-4),
+        ((2, 1, 3, 4), 1),
+        ((8,), 1e6),
+    ]:
+        x = (size * torch.randn(shape, generator=generator)).requires_grad_()
         got, expected = relu(x.clone()), (x.data + x.data.abs()) / 2
         assert torch.is_tensor(got), f"expected a tensor, got {got}"
         assert got.shape == shape, f"expected shape {shape}, got {got.shape}"

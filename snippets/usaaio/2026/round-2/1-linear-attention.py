@@ -136,14 +136,18 @@ print(offsets(4))
 
 
 # %% balance
-def score_variance(size: float) -> float:
-    """The variance of q . u, over all q in {-1, 1}^2 and all u in {-size, size}^2."""
-    signs = np.array(list(product([-1, 1], repeat=2)))
-    return np.var(signs @ (size * signs).T)
+def score_variance(values: np.ndarray) -> float:
+    """The variance of q . u, over all q in {-1, 1}^2 and all pairs u of the values."""
+    q = np.array(list(product([-1, 1], repeat=2)))
+    u = np.array(list(product(values, repeat=2)))
+    return np.var(q @ u.T)
 
 
 def balanced_variance(sigma: float) -> float:
-    return brentq(lambda tau: score_variance(tau) - score_variance(sigma), 0, 10) ** 2
+    content = score_variance(np.array([-sigma, sigma]))  # keys of variance sigma^2
+    bell = np.array([-1, 0, 0, 1])  # r has another distribution: a small bell curve
+    size = brentq(lambda size: score_variance(size * bell) - content, 0, 10)
+    return np.var(size * bell)
 
 
 # %% variance_plot
@@ -241,7 +245,39 @@ class MyLinearAttentionRelativePos(nn.Module):
 
 
 # %% check_module
+from itertools import product
+
 import torch
+
+
+def check_phi(Module: type) -> None:
+    """With r = 0, each design weighs key b by phi(a) . phi(b) plus a constant."""
+    module, longer = Module(2, 2, 1, 2), Module(2, 3, 1, 2)
+    for p, q in zip(module.parameters(), longer.parameters(), strict=True):
+        eye = torch.eye(2).repeat(p.numel() // 4, 1)  # each projection changes nothing
+        eye = eye if p.squeeze().shape[-1] == 2 else eye.T
+        p.data.copy_(eye.reshape(p.shape) if p.shape == q.shape else 0 * p)
+    a = torch.tensor([1.0, -1.5])
+    b = torch.tensor([[-3, -3], [-2, 1], [-0.5, 3], [0, -0.5], [2, -3], [3, 2]])
+    # The first output of the tokens (a, b) lies between them, as its weights say.
+    out = module(torch.stack([a.expand_as(b), b], dim=1))[:, 0].detach()
+    share = ((out - a) * (b - a)).sum(dim=1) / (b - a).square().sum(dim=1)
+    miss = (out - a - share[:, None] * (b - a)).abs().max()
+    assert miss < 1e-3, "each output must be a weighted mean of the values"
+    assert ((share > 0) & (share < 1)).all(), "each weight must be positive"
+    got = share / (1 - share) - 1
+
+    def fits(q_scale: float, k_scale: float) -> bool:
+        q, own, k = (
+            torch.where(x > 0, x + 1, x.exp())
+            for x in (q_scale * a, k_scale * a, k_scale * b)
+        )
+        expected = (k - own) @ q
+        return torch.allclose(got / got[-1], expected / expected[-1], atol=2e-3)
+
+    scales = product([1, 2**-0.25, 2**-0.5], repeat=2)  # 1 / sqrt(d) is optional
+    message = "expected phi(x) = 1 + ELU(x), on both the queries and the keys"
+    assert any(fits(*pair) for pair in scales), message
 
 
 def check_module(MyLinearAttentionRelativePos: type) -> None:
@@ -294,6 +330,7 @@ def check_module(MyLinearAttentionRelativePos: type) -> None:
         out = module(x)
         miss = gap(out, out[:, :1])
         assert miss < 1e-3, f"{case} weights phi(q) . phi(k), got a gap of {miss}"
+    check_phi(MyLinearAttentionRelativePos)
 
 
 # %% count_parameters

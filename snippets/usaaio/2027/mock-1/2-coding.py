@@ -27,14 +27,18 @@ import numpy as np
 
 def check_pair_score(pair_score: Callable[..., float]) -> None:
     rng = np.random.default_rng(0)
-    for n, levels in [(2, 9), (4, 9), (5, 2), (6, 1), (12, 4), (80, 30)]:
-        scores = rng.integers(levels, size=n) / 4 - 1
+    cases = [
+        (n, levels, 1 / 4) for n, levels in [(2, 9), (4, 9), (5, 2), (6, 1), (12, 4)]
+    ]
+    for n, levels, step in [*cases, (80, 30, 1 / 4), (8, 4, 1e-13)]:
+        scores = rng.integers(levels, size=n) * step - 1
         y = rng.permutation(np.r_[0, 1, rng.integers(2, size=n - 2)])
         signs = [np.sign(p - q) for p in scores[y == 1] for q in scores[y == 0]]
         expected = (np.mean(signs) + 1) / 2
         got = pair_score(scores.copy(), y.copy())
         assert np.ndim(got) == 0, f"expected one number, got the shape {np.shape(got)}"
-        assert np.isclose(got, expected), f"expected {expected}, got {got}"
+        hint = ". These scores are close, but only equal ones tie" if step < 0.1 else ""
+        assert np.isclose(got, expected), f"expected {expected}, got {got}{hint}"
 
 
 # %% area_test
