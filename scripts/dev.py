@@ -37,7 +37,8 @@ def install_python_packages(requirements: str) -> None:
     if not Path(PYTHON).exists():
         venv.create(VENV, with_pip=True)
     command = [PYTHON, "-m", "pip", "install", "--requirement", requirements]
-    install(command, VENV / requirements, requirements, "requirements.txt", "pyproject.toml")
+    pins = (requirements, "requirements.txt", "requirements-indirect.txt")
+    install(command, VENV / requirements, *pins, "pyproject.toml")
 
 
 def install_browser_tools() -> None:

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from editorial.findings import Finding
 from editorial.project import Project, record_folder
 from editorial.read.page import Page
-from editorial.run.surroundings import holds, text_digest
+from editorial.run.surroundings import holds, state, text_digest
 
 STYLE = Path(__file__).with_name("figures.mplstyle")
 # Raise this when a stored result changes its form or its meaning.
@@ -52,11 +52,12 @@ def style_digest() -> str:
 
 def surroundings_hold(project: Project, record: Record) -> bool:
     """Whether the files, libraries and style that the run saw are still the same."""
-    return (
-        (not record.style or record.style == style_digest())
-        and all(holds(project, f"library:{name}", v) for name, v in record.libraries.items())
-        and all(holds(project, name, seen) for name, seen in record.inputs.items())
-    )
+    inputs = record.inputs | {f"library:{name}": v for name, v in record.libraries.items()}
+    if any(state(project, f"library:{name}") is None for name in record.libraries):
+        # It cannot run here, as with PyTorch on a fresh clone, so no version can matter.
+        inputs = {name: seen for name, seen in inputs.items() if not name.startswith("library:")}
+    has_style = not record.style or record.style == style_digest()
+    return has_style and all(holds(project, name, seen) for name, seen in inputs.items())
 
 
 def load_fresh(project: Project, page: str, request: str) -> Record | None:

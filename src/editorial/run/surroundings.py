@@ -51,7 +51,7 @@ def is_written(project: Project, path: str) -> bool:
 
 def holds(project: Project, name: str, seen: str | None) -> bool:
     now = state(project, name)
-    # A fresh clone serves the pages that need PyTorch without having it.
+    # What a library needs differs from one system to another.
     return now == seen or (now is None and name.startswith("library:"))
 
 
