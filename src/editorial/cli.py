@@ -25,8 +25,16 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
+def _shifts(text: str) -> range:
+    match = re.fullmatch(r"(?:([0-9]{1,9})\.\.)?([0-9]{1,9})", text)
+    shifts = range(int(match[1] or 1), int(match[2]) + 1) if match else range(0)
+    if not 1 <= len(shifts) <= 1000 or 0 in shifts:
+        raise argparse.ArgumentTypeError(f"`{text}` is not like 5 or 11..15, with up to 1000 seeds")
+    return shifts
+
+
 def _count(text: str) -> int:
-    if not text.isdecimal() or not 1 <= int(text) <= 1000:
+    if not re.fullmatch(r"[0-9]{1,4}", text) or not 1 <= int(text) <= 1000:
         raise argparse.ArgumentTypeError(f"`{text}` is not a whole number from 1 to 1000")
     return int(text)
 
@@ -44,7 +52,12 @@ def _parser() -> argparse.ArgumentParser:
     mode = build.add_mutually_exclusive_group()
     mode.add_argument("--update", action="store_true", help="rewrite stale numbers and outputs")
     mode.add_argument("--verify", action="store_true", help="run afresh; fail on a stale record")
-    mode.add_argument("--reseed", type=_count, default=0, metavar="N", help="try N other seeds")
+    mode.add_argument("--reseed", type=_shifts, metavar="N|A..B", help="try other seeds")
+
+    mutate = commands.add_parser("mutate", help="find wrong solutions that a checker accepts")
+    mutate.add_argument("paths", nargs="*", metavar="PATH", help="pages, snippets or folders")
+    mutate.add_argument("--count", type=_count, default=10, metavar="N", help="mutants of each")
+    mutate.add_argument("--seed", type=int, default=0, metavar="N", help="choose other mutants")
 
     new = commands.add_parser("new", help="start a problem as a working draft")
     new.add_argument("name", help="such as usaaio/2027/round-1/1-some-title")
@@ -67,6 +80,10 @@ def _run(command: str, options: dict[str, Any], folder: Path) -> int:
             from editorial.commands.new import new
 
             return new(Project.around(folder), **options)
+        case "mutate":
+            from editorial.commands.mutate import mutate
+
+            return mutate(Project.around(folder), **options)
         case "runtime":
             from editorial.commands.runtime import fetch_runtime
 
@@ -91,5 +108,8 @@ def main(arguments: Sequence[str] | None = None, folder: Path | None = None) -> 
     except (UsageError, NoProject) as error:
         print(f"editorial: {error}", file=sys.stderr)
         return 2
+    except OSError as error:
+        print(f"editorial: {error.filename or 'a file'}: {error.strerror}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 130
