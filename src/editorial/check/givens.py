@@ -16,7 +16,7 @@ from editorial.read.snippet import numbers_in, parse
 _LABEL = r"[0-9]+(?:\.[0-9]+)*[a-z]?"
 _LABELLED = (
     "part|problem|question|task|section|step|figure|table|exercise|drill|primer|chapter|equation"
-    "|line|version|python|numpy|pytorch|pandas|scikit-learn|matplotlib|scipy|cc by"
+    "|line|version|python|numpy|pytorch|pandas|scikit-learn|matplotlib|scipy|cc[ ]by"
 )
 _NUMBERS = re.compile(
     rf"""

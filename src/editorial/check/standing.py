@@ -1,14 +1,15 @@
 """What depends on other pages: links, and the bar that a page must clear to be published."""
 
 import posixpath
-import re
 
+from editorial.check.pictures import picture_fault
 from editorial.check.report import Report
 from editorial.findings import suggestion
 from editorial.project import GENERATED, in_section
-from editorial.read.links import heading_anchors, is_external, resolve
+from editorial.read.links import heading_anchors, is_external, is_safe, resolve
 from editorial.read.nodes import Address, Citation
 from editorial.read.pages import Pages
+from editorial.read.pictures import ATTACHED
 
 
 def check_links(report: Report, site: Pages) -> None:
@@ -22,13 +23,14 @@ def check_links(report: Report, site: Pages) -> None:
 
 def _link_fault(report: Report, site: Pages, link: Address) -> str:
     page = report.page
-    if link.is_image and page.is_problem:
-        return "draw a picture in the snippet, and show it with a `figure` block"
+    if link.is_image and link.target in page.attachments:
+        return picture_fault(link, page.attachments[link.target])
+    if link.is_image and link.target.startswith(ATTACHED):
+        return f"this cell has no `{link.target}`; paste the picture into it again"
+    if link.is_image and is_external(link.target):
+        return "save the picture beside the page, and give its name: the site asks no other host"
     if is_external(link.target):
-        if link.is_image:
-            return "an image must be a file under `docs/`: the site asks no other host"
-        is_safe = re.match(r"(?i)https?://|mailto:", link.target)
-        return "" if is_safe else f"the link `{link.target}` must start with https://"
+        return "" if is_safe(link.target) else f"the link `{link.target}` must start with https://"
     path, _, anchor = resolve(page.path, link.target)
     if path in GENERATED:
         return ""
@@ -39,6 +41,8 @@ def _link_fault(report: Report, site: Pages, link: Address) -> str:
         in_section(path) and site.in_folder(posixpath.dirname(path))
     ):
         return f"the link `{link.target}` leads to no file"
+    if link.is_image and page.is_problem:
+        return picture_fault(link, page.pictures[path])
     target = site.get(path)
     if target and site.is_draft(target) and not site.is_draft(page):
         return f"the link `{link.target}` leads to a draft, which is not published"

@@ -104,11 +104,13 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         assert self._pipeline
         pages, titles = self._pipeline.pages, self._publisher.titles
+        private = pages.pictures_only_outside(self._site.pages)
         kept = [
             file
             for file in files
             if not is_page(file.src_uri)
             and not pages.get(f"docs/{file.src_uri}")
+            and f"docs/{file.src_uri}" not in private
             and _is_needed(file.src_uri)
         ]
         blanks = [

@@ -6,24 +6,20 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 from editorial.project import is_page, page_stem
-from editorial.read.links import is_external, resolve
-from editorial.read.nodes import Address
+from editorial.read.links import is_external, is_safe, resolve
 from editorial.read.page import Page
-
-_SAFE_ADDRESS = re.compile(r"https?://|mailto:", re.IGNORECASE)
-
-
-def readdressed(link: Address, address: str) -> str:
-    """The link's Markdown, leading to `address`."""
-    if is_external(address) and not _SAFE_ADDRESS.match(address):
-        address = "#"
-    head, mark, tail = link.text.partition("]")
-    return head + mark + tail.replace(link.target, address, 1)
+from editorial.read.pictures import ATTACHED
 
 
 def asset(page: Page, name: str) -> str:
     """The place, from the site's root, of a file that belongs to a page."""
     return f"{page_stem(page.path)}/{name}"
+
+
+def picture_place(page: Page, target: str) -> str:
+    if target in page.attachments:
+        return asset(page, target.removeprefix(ATTACHED))
+    return target if is_external(target) else resolve(page.path, target)[0]
 
 
 def download(page: Page, ending: str) -> str:
@@ -53,6 +49,8 @@ class Addresses:
 
     def link(self, page: str, target: str, absolute: bool = False) -> str:
         """A link as an author wrote it on `page`, as the browser needs it."""
+        if not is_safe(target):  # reported as a finding; the preview still shows the page
+            return "#"
         if is_external(target) or (target.startswith("#") and not absolute):
             return target
         path, query, anchor = resolve(page, target)

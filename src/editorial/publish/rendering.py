@@ -7,7 +7,7 @@ from typing import Any
 from markdown import Markdown
 
 from editorial.memo import Memo
-from editorial.publish.addresses import Addresses, asset, download
+from editorial.publish.addresses import Addresses, asset, download, picture_place
 from editorial.publish.data.practice import practice_json
 from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
@@ -65,6 +65,7 @@ def render(
     for name, svg in record.figures.items() if record else ():
         files[asset(page, figure_file(name))] = svg
         files[asset(page, dark_name(figure_file(name)))] = darkened(svg)
+    files |= {picture_place(page, target): content for target, content in page.attachments.items()}
     if page.snippet.text:
         files[download(page, ".py")] = page.snippet.text.encode()
     files[download(page, "-practice.ipynb")] = practice_notebook(

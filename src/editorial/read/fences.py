@@ -6,14 +6,13 @@ from editorial.findings import suggestion
 from editorial.read.nodes import Fence
 from editorial.read.source import Source
 
-OPENING = re.compile(
-    r"(?P<prefix>[ \t>]*(?:(?:[-*+]|[0-9]+\.) +)?)(?P<marks>`{3,}(?!.*`)|~{3,})(?P<info>.*)"
-)
+PREFIX = r"(?:[ \t>]|(?:[-*+]|[0-9]+[.)]) )*+"  # the lists and quotations that a line is in
+OPENING = re.compile(rf"(?P<prefix>{PREFIX})(?P<marks>`{{3,}}(?!.*`)|~{{3,}})(?P<info>.*)")
 _INFO = re.compile(r"[\s{.]*(?P<language>[\w+#-]*)(?P<options>.*?)\}?")
 _OPTION = re.compile(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
 _ALIASES = {"py": "python", "py3": "python", "python3": "python", "ipython": "python"}
 _ALIASES |= {"ipython3": "python", "doctest": "pycon", "python-console": "pycon", "txt": "text"}
-_OURS = ("python", "pycon", "output", "text")
+_OURS = ("python", "pycon", "output", "text", "math")
 
 
 def read_fence(

@@ -5,14 +5,19 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
-from editorial.read.nodes import Heading
+from editorial.read.nodes import Address, Heading
 from editorial.read.page import Page
 
 _EXTERNAL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_SAFE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
 def is_external(target: str) -> bool:
     return bool(_EXTERNAL.match(target))
+
+
+def is_safe(target: str) -> bool:
+    return not is_external(target) or bool(_SAFE.match(target))
 
 
 def resolve(page: str, target: str) -> tuple[str, str, str]:
@@ -21,6 +26,11 @@ def resolve(page: str, target: str) -> tuple[str, str, str]:
     file, _, query = address.partition("?")
     path = posixpath.normpath(posixpath.join(posixpath.dirname(page), unquote(file)))
     return path if file else page, query, unquote(anchor)
+
+
+def picture_files(page: Page) -> set[str]:
+    images = (node for node in page.all_nodes if isinstance(node, Address) and node.is_image)
+    return {resolve(page.path, i.target)[0] for i in images if not is_external(i.target)}
 
 
 def slug(text: str) -> str:

@@ -1,5 +1,6 @@
 """The tree of a page. `start` is an offset into the page's text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -28,11 +29,19 @@ class Verbatim(Node):
 
 
 @dataclass(eq=False)
-class Address(Verbatim):
-    """Where a link or an image points."""
+class Address(Node):
+    """A link around its words, or a picture around its alt text."""
 
     target: str
+    title: str = ""
     is_image: bool = False
+    width: int = 0  # in pixels, if the author gave one
+
+
+@dataclass(eq=False)
+class FootnoteMark(Node):
+    label: str
+    number: int = 0  # none if it leads to no note
 
 
 @dataclass(eq=False)
@@ -89,7 +98,7 @@ class Option:
 
 @dataclass(eq=False)
 class Block(Node):
-    """A `/// name | title` block, or an item of a list of options, reasons or marks."""
+    """A `/// name | title` block, a footnote, or an item of a list of options or marks."""
 
     name: str
     title: str = ""
@@ -100,6 +109,10 @@ class Block(Node):
 
     def blocks(self, name: str) -> list["Block"]:
         return [node for node in self.children if isinstance(node, Block) and node.name == name]
+
+    def flush(self, markdown: str) -> str:
+        """Markdown from directly inside this block, without the block's indent."""
+        return re.sub(rf"(?m)^ {{1,{self.indent}}}", "", markdown) if self.indent else markdown
 
     def option(self, name: str) -> str:
         return self.options[name].value if name in self.options else ""

@@ -9,6 +9,7 @@ from typing import Any
 from editorial.findings import Finding, Refused
 from editorial.project import snippet_path
 from editorial.read.magics import to_python
+from editorial.read.pictures import detach
 from editorial.read.printed import as_shown, without_timings
 
 _NAME = re.compile(r"\s*#\s?%%[ \t]*([\w-]+)[ \t]*\n")
@@ -30,6 +31,7 @@ class Notebook:
     page_text: str = ""
     snippet_text: str = ""
     code: dict[str, CodeCell] = field(default_factory=dict)
+    attachments: dict[str, bytes] = field(default_factory=dict)  # by the address that links use
     findings: list[Finding] = field(default_factory=list)
     # For each cell, the line at which it starts: in the file, in the page and in the snippet.
     starts: list[tuple[int, int, int]] = field(default_factory=list)
@@ -76,9 +78,11 @@ def _convert(notebook: Notebook, cells: list[dict[str, Any]], file_lines: list[i
         in_file = file_lines[index] if index < len(file_lines) else 1
         notebook.starts.append((in_file, page_line, snippet_line))
         source = re.sub(r"\r\n?", "\n", "".join(cell["source"])).encode(errors="replace").decode()
-        page, snippet = f"{_COLAB_BADGE.sub('', source)}\n\n", ""
         if cell["cell_type"] == "code":
             page, snippet = _code_cell(notebook, index + 1, cell, source, page_line)
+        else:
+            source = detach(source, cell.get("attachments") or {}, notebook.attachments)
+            page, snippet = f"{_COLAB_BADGE.sub('', source)}\n\n", ""
         pages.append(page)
         snippets.append(snippet)
         page_line += page.count("\n")

@@ -40,6 +40,7 @@ class Page:
     parts: list[Part] = field(default_factory=list)
     steps: list[Step[Any]] = field(default_factory=list)
     notebook: Notebook | None = None
+    pictures: dict[str, bytes] = field(default_factory=dict)  # the files that it shows, by path
     is_readable: bool = True  # False when the page or its snippet was refused
     fingerprint: str = ""  # all that it was read from
 
@@ -54,6 +55,10 @@ class Page:
     @property
     def is_primer(self) -> bool:
         return self.is_problem and self.path.lower().startswith("docs/learn/")
+
+    @property
+    def attachments(self) -> dict[str, bytes]:
+        return self.notebook.attachments if self.notebook else {}
 
     def topics_of(self, part: Part) -> tuple[str, ...]:
         return part.topics or self.meta.topics

@@ -5,26 +5,31 @@ All that a check can learn of another page comes through here, and so the memo k
 
 import gc
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from editorial import limits
 from editorial.findings import Finding, Refused
 from editorial.memo import Memo
 from editorial.project import Project, in_section, is_page, is_problem, problem_number, snippet_path
 from editorial.read.front_matter import Meta
+from editorial.read.links import picture_files
 from editorial.read.page import Page, read_page, unreadable
+from editorial.read.pictures import read_picture
 from editorial.read.source import own_file, read_text
 from editorial.step import Kind
 
 _DOCUMENTS = "docs"
+_PICTURE = "picture "
 
 
 def look(
     project: Project, name: str, is_excluded: Callable[[str], bool]
-) -> list[str] | str | Finding:
+) -> list[str] | str | bytes | Finding:
     """The memo's inputs: the list of documents, and each file's text or why it is refused."""
     if name == _DOCUMENTS:
         return [path for path in project.documents() if not is_excluded(path)]
+    if name.startswith(_PICTURE):
+        return read_picture(project, name.removeprefix(_PICTURE))
     try:
         if is_page(name) or (name.startswith("snippets/") and (project.root / name).exists()):
             limit = limits.NOTEBOOK_BYTES if name.endswith(".ipynb") else limits.PAGE_BYTES
@@ -58,11 +63,15 @@ class Pages:
         for refusal in (text, snippet):
             if isinstance(refusal, Finding):
                 return unreadable(path, refusal)
+        if not is_page(path):
+            return None
         gc.disable()  # parsing keeps nearly all that it makes, so there is no garbage to look for
         try:
-            return read_page(path, text, snippet, self._kinds) if is_page(path) else None
+            page = read_page(path, text, snippet, self._kinds)
         finally:
             gc.enable()
+        page.pictures = {file: self._memo.read(_PICTURE + file) for file in picture_files(page)}
+        return page
 
     def paper_meta(self, page: Page) -> Meta:
         index = self.get(f"{page.folder}/index.md")
@@ -70,6 +79,12 @@ class Pages:
 
     def is_draft(self, page: Page) -> bool:
         return page.meta.draft or (in_section(page.path) and self.paper_meta(page).draft)
+
+    def pictures_only_outside(self, shown: Collection[str]) -> set[str]:
+        """The files that no page shows but those left out, such as drafts."""
+        pages = list(filter(None, map(self.get, self.documents)))
+        wanted = {file for page in pages if page.path in shown for file in page.pictures}
+        return {file for page in pages for file in page.pictures} - wanted
 
     def source_link(self, page: Page) -> str:
         return page.meta.source or self.paper_meta(page).source

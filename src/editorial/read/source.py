@@ -16,6 +16,8 @@ class Source:
     path: str
     text: str
     findings: list[Finding] = field(default_factory=list)
+    # What `[label]: address "title"` defines. A footnote's label starts with `^`.
+    references: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -15,12 +15,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from editorial.read.links import heading_anchors
-from editorial.read.nodes import Block, Claim, Heading, Maths, Node, Text
+from editorial.read.nodes import Address, Block, Claim, Heading, Maths, Node, Text
 from editorial.read.page import Page
 from editorial.topics import TOPICS
 
-_OPEN_BLOCKS = ("setting", "question", "item", "note", "warning")
-_MARKUP = re.compile(r"[*`|\[\]]|-{3,}|!(?=\[)")
+_OPEN_BLOCKS = ("setting", "question", "item", "note", "warning", "footnote")
+_MARKUP = re.compile(r"\[![A-Za-z]+\]|(?<=[-*] )\[[ xX]\]|[*`|\[\]]|~~|-{3,}")
 _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"\b\w+(?:[-_\u2013]\w+)+")
 # What a word is worth, by where it stands. In the text it is worth its count, up to _TEXT.
@@ -44,6 +44,8 @@ def words(nodes: Iterable[Node]) -> str:
     for node in nodes:
         if isinstance(node, Text):
             pieces.append(_MARKUP.sub("", node.text))
+        elif isinstance(node, Address):
+            pieces.append(words(node.children))
         elif isinstance(node, Maths):
             pieces.append("…")
         elif isinstance(node, Claim | Heading) or (

@@ -1,7 +1,7 @@
 """A page's own text as HTML: its headings, parts and blocks."""
 
-import re
 from html import escape
+from itertools import groupby
 
 from editorial.findings import counted
 from editorial.publish.addresses import asset
@@ -77,14 +77,22 @@ class Body:
         return before + self.slots.line(f'<h{level} id="{anchor}">', text, f"{link}</h{level}>")
 
     def _inside(self, block: Block) -> str:
-        markdown = self._nodes(block.children)
-        return re.sub(rf"(?m)^ {{1,{block.indent}}}", "", markdown) if block.indent else markdown
+        """A block within it has lost its own indent already."""
+        markdown = ""
+        for is_block, nodes in groupby(block.children, lambda node: isinstance(node, Block)):
+            text = self._nodes(list(nodes))
+            markdown += text if is_block else block.flush(text)
+        return markdown
 
     def _block(self, block: Block) -> str:
         title, slots = self.prose.text(block.title_nodes), self.slots
         if block.name == "item":
             label = f'<span class="ed-label">{escape(block.title)}</span>'
             opening = f'<div class="ed-item" data-item="{escape(block.title)}">{label}<div>'
+            return slots.block(opening) + self._inside(block) + slots.block("</div></div>")
+        if block.name == "footnote":
+            label = f'<sup class="ed-label">{block.title}</sup>'
+            opening = f'<div class="ed-footnote" id="footnote-{block.title}">{label}<div>'
             return slots.block(opening) + self._inside(block) + slots.block("</div></div>")
         if block.name == "figure":
             return self._figure(block)

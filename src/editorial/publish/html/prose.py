@@ -1,17 +1,26 @@
 """The pieces of a page that stand in a line of prose, and its code."""
 
-import re
 from html import escape
 
-from editorial.publish.addresses import Addresses, readdressed
+from editorial.publish.addresses import Addresses
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.code import cell_anchor, code_html, output_html
 from editorial.publish.html.maths import maths_html
+from editorial.publish.html.pictures import picture_html
 from editorial.publish.html.slots import Slots
-from editorial.read.nodes import Address, Claim, Embed, Fence, Maths, Node, Text, Verbatim
+from editorial.read.nodes import (
+    Address,
+    Claim,
+    Embed,
+    Fence,
+    FootnoteMark,
+    Maths,
+    Node,
+    Text,
+    Verbatim,
+)
 from editorial.read.page import Page
-
-_HARMLESS_TAG = re.compile(r"</?(?:b|br|em|i|kbd|strong|sub|sup|u) ?/?>", re.IGNORECASE)
+from editorial.read.tags import HARMLESS_TAG
 
 
 class Prose:
@@ -36,11 +45,16 @@ class Prose:
     def piece(self, node: Node) -> str:
         slots = self.slots
         match node:
+            case Address(is_image=True):
+                return slots.inline(picture_html(self.page, node, self.addresses))
             case Address():
-                return readdressed(node, self.addresses.link(self.page.path, node.target))
-            case Verbatim(text=text) if text.startswith("<!--"):
-                return ""
-            case Verbatim(text=text) if _HARMLESS_TAG.fullmatch(text):
+                return self._link(node)
+            case FootnoteMark(number=number) if number:
+                link = f'<a href="#footnote-{number}" aria-label="Footnote {number}">{number}</a>'
+                return slots.inline(f'<sup class="ed-footnote-mark">{link}</sup>')
+            case FootnoteMark():
+                return f"[^{node.label}]"
+            case Verbatim(text=text) if HARMLESS_TAG.fullmatch(text):
                 return slots.inline(text)
             case Text(text=text) | Verbatim(text=text):
                 return text
@@ -56,6 +70,11 @@ class Prose:
             case Fence():
                 return slots.block(_fence(node), node.prefix)
         raise TypeError(node)
+
+    def _link(self, link: Address) -> str:
+        address = self.slots.inline(escape(self.addresses.link(self.page.path, link.target)))
+        title = f' "{self.slots.inline(escape(link.title))}"' if link.title else ""
+        return f"[{self.text(link.children)}]({address}{title})"
 
     def cell(self, name: str) -> str:
         if name not in self.page.snippet.named:

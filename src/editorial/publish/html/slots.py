@@ -6,18 +6,20 @@ from typing import Any
 
 from markdown import Markdown
 
+from editorial.publish.html.commonmark import follow_commonmark
+
 _SLOT = re.compile("\ue000([0-9]+)\ue001([.,:;?)]*)|(?:<p>)?\ue002([0-9]+)\ue003(?:</p>)?")
-_LIST_ITEM = r" {0,3}(?:[-*+]|[0-9]+\.) "
-# GitHub starts a list straight after a line of prose; Python-Markdown wants a gap.
-_LIST_AFTER_PROSE = re.compile(rf"(?m)^(?!{_LIST_ITEM}|\s)(.+:)\n(?={_LIST_ITEM})")
-_EXTENSIONS = ("tables", "sane_lists", "pymdownx.saneheaders", "pymdownx.magiclink")
+_EXTENSIONS = ("tables", "pymdownx.betterem", "pymdownx.tilde", "pymdownx.magiclink")
 
 
 def converter(extensions: Sequence[Any] = (), settings: dict[str, Any] | None = None) -> Markdown:
-    markdown = Markdown(extensions=[*_EXTENSIONS, *extensions], extension_configs=settings or {})
-    # HTML typed on a page stays text.
-    markdown.preprocessors.deregister("html_block")
-    markdown.inlinePatterns.deregister("html")
+    # On GitHub, `~5 or ~6` has no subscript.
+    ours = {} if "pymdownx.tilde" in extensions else {"pymdownx.tilde": {"subscript": False}}
+    markdown = Markdown(
+        extensions=[*(name for name in _EXTENSIONS if name not in extensions), *extensions],
+        extension_configs=ours | (settings or {}),
+    )
+    follow_commonmark(markdown)
     return markdown
 
 
@@ -42,14 +44,15 @@ class Slots:
         return f"\ue002{len(self._html) - 1}\ue003"
 
     def block(self, html: str, prefix: str = "") -> str:
-        return f"\n\n{prefix}{self.bare(html)}\n\n"
+        """With a `prefix`, it stays in its list or quotation, which a blank line could end."""
+        return f"{prefix}{self.bare(html)}\n" if prefix else f"\n\n{self.bare(html)}\n\n"
 
     def line(self, opening: str, markdown: str, closing: str) -> str:
         """One line of Markdown between two tags, with no paragraph around it."""
         return f"\n\n{self.bare(opening)}{' '.join(markdown.split())}{self.bare(closing)}\n\n"
 
     def convert(self, markdown: str) -> str:
-        html = self._markdown.reset().convert(_LIST_AFTER_PROSE.sub("\\1\n\n", markdown))
+        html = self._markdown.reset().convert(markdown)
         html = html.replace("<table>", '<div class="ed-scrolls"><table class="ed-plain">')
         html = html.replace("</table>", "</table></div>")
         return _SLOT.sub(self._filled, html)

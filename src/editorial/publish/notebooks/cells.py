@@ -1,19 +1,37 @@
 """A page's text as the cells of a notebook."""
 
 import json
+import posixpath
 import re
 from base64 import b64encode
 from html import escape
 from typing import Any
+from urllib.parse import quote
 
-from editorial.publish.addresses import Addresses, readdressed
+from editorial.publish.addresses import Addresses
+from editorial.publish.html.pictures import CONTRIBUTED
+from editorial.publish.notebooks.inert import inert
 from editorial.read.latex import notebook_maths
-from editorial.read.links import is_external
-from editorial.read.nodes import Address, Claim, Embed, Fence, Maths, Node, Text, Verbatim
+from editorial.read.links import is_external, resolve
+from editorial.read.nodes import (
+    Address,
+    Claim,
+    Embed,
+    Fence,
+    FootnoteMark,
+    Maths,
+    Node,
+    Text,
+    Verbatim,
+)
 from editorial.read.page import Page
+from editorial.read.pictures import KINDS, alt_text
 
 _IN_COLAB = {"numpy", "scipy", "scikit-learn", "pandas", "matplotlib", "seaborn", "sympy", "torch"}
 _IN_COLAB |= {"transformers", "pillow", "scikit-image", "mlxtend", "huggingface_hub"}
+_SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_ALERT = re.compile(r"(?im)^([ >]*>) ?\[!(note|tip|important|warning|caution)\] *$")
+_TAG_LIKE = re.compile(r"<(?=[A-Za-z/!?])")  # in maths, where a space changes nothing
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -31,7 +49,7 @@ class Cells:
     def end_text(self) -> None:
         text, self._text = re.sub(r"\n{3,}", "\n\n", self._text).strip(), ""
         if text:
-            self._cells.append({"cell_type": "markdown", "metadata": {}, "source": text})
+            self._cells.append({"cell_type": "markdown", "metadata": {}, "source": inert(text)})
 
     def code(self, code: str, **metadata: Any) -> None:
         self.end_text()
@@ -70,18 +88,46 @@ def portable(page: Page, addresses: Addresses, nodes: list[Node]) -> str:
     markdown = ""
     for node in nodes:
         match node:
+            case Address(is_image=True):
+                markdown += _picture(page, node)
             case Address() if addresses.site_url or is_external(node.target):
-                markdown += readdressed(node, addresses.link(page.path, node.target, absolute=True))
-            case Address():
-                markdown = "".join(markdown.rpartition("[")[::2])
+                address = addresses.link(page.path, node.target, absolute=True)
+                words = portable(page, addresses, node.children)
+                markdown += f"[{words}]({quote(address, safe='%/:?#@!&*+,;=')})"
+            case Address() | Claim():
+                markdown += portable(page, addresses, node.children)
+            case FootnoteMark():
+                markdown += superscript(str(node.number))
+            case Text(text=text) if "[!" in text:
+                markdown += _ALERT.sub(lambda m: f"{m[1]} **{m[2].capitalize()}**\n{m[1]}", text)
             case Text(text=text) | Verbatim(text=text):
                 markdown += text
             case Maths():
-                markdown += notebook_maths(node)
-            case Claim():
-                markdown += portable(page, addresses, node.children)
+                markdown += _TAG_LIKE.sub("< ", notebook_maths(node))
             case Embed(cell=name) if name in page.snippet.named:
-                markdown += f"\n````python\n{page.snippet.named[name].code}\n````\n"
+                markdown += _fence(node.prefix, "python", f"{page.snippet.named[name].code}\n")
             case Fence(language=language, code=code):
-                markdown += f"\n````{language.replace('output', 'text')}\n{code}````\n"
+                markdown += _fence(node.prefix, language.replace("output", "text"), code)
     return markdown
+
+
+def superscript(number: str) -> str:
+    return number.translate(_SUPERSCRIPT)
+
+
+def _fence(prefix: str, language: str, code: str) -> str:
+    marks = "`" * max(4, *(len(run) + 1 for run in re.findall("`*", code)))
+    margin = re.sub(r"[^>\s]", " ", prefix)
+    fence = prefix + f"{marks}{language}\n{code}{marks}".replace("\n", f"\n{margin}")
+    return f"{fence}\n" if prefix else f"\n{fence}\n"
+
+
+def _picture(page: Page, picture: Address) -> str:
+    """In the text itself, since Colab shows no attachments and a notebook may be read offline."""
+    alt = re.sub(r"[\\\[\]$]", "", alt_text(picture.children))
+    file = resolve(page.path, picture.target)[0]
+    content = page.attachments.get(picture.target) or page.pictures.get(file)
+    kind = KINDS.get(posixpath.splitext(file)[1].lower())
+    if not content or not kind:
+        return alt
+    return f"![{alt}](data:{kind};base64,{b64encode(content).decode()}) *({CONTRIBUTED})*"

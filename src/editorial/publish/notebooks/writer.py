@@ -1,6 +1,7 @@
 """The practice and solution notebooks. Each runs with nothing of this project installed."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -12,7 +13,7 @@ from editorial.publish.data.practice import earlier_solutions
 from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.body import part_facts
-from editorial.publish.notebooks.cells import Cells, portable
+from editorial.publish.notebooks.cells import Cells, portable, superscript
 from editorial.publish.typeset import formula_latex
 from editorial.read.nodes import Block, Embed, Fence, Heading, Node, walk
 from editorial.read.page import Page
@@ -59,19 +60,19 @@ class _Writer:
     def text(self, nodes: list[Node]) -> str:
         return portable(self.page, self.addresses, nodes)
 
-    def write(self, nodes: list[Node]) -> None:
+    def write(self, nodes: list[Node], flush: Callable[[str], str] = str) -> None:
         inline: list[Node] = []
         for node in nodes:
             is_run = self.waiting is not None and isinstance(node, Embed)
             if is_run or isinstance(node, Block | Heading):
-                self.cells.write(self.text(inline))
+                self.cells.write(flush(self.text(inline)))
                 inline = []
                 self._structure(node)
             elif not (
                 self.waiting is not None and isinstance(node, Fence) and node.language == "output"
             ):
                 inline.append(node)
-        self.cells.write(self.text(inline))
+        self.cells.write(flush(self.text(inline)))
 
     def _structure(self, node: Node) -> None:
         if isinstance(node, Embed):
@@ -84,7 +85,7 @@ class _Writer:
                 self._figure(node)
             opening, closing = self._around(node)
             self.cells.write(f"\n\n{opening}")
-            self.write(node.children)
+            self.write(node.children, node.flush)
             self.cells.write(f"\n\n{closing}")
 
     def _figure(self, block: Block) -> None:
@@ -108,6 +109,8 @@ class _Writer:
         part = self.parts.get(block)
         if block.name == "item":
             return f"**({block.title})** "
+        if block.name == "footnote":
+            return f"{superscript(block.title)} "
         if block.name == "figure":
             return ""
         if block.name == "question" and part:
