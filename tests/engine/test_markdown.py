@@ -159,6 +159,7 @@ def test_code_stays_in_its_list_or_quotation(clean, text, place):
     [
         ("!!! tip\n    Scale *first*.\n\nAfter.", "note", "Tip"),
         ('!!! danger "Mind it"\n\n    Scale *first*.\nAfter.', "warning", "Mind it"),
+        ("!!! tip\n\tScale *first*.\n\nAfter.", "note", "Tip"),
         ("> [!NOTE]\n> Scale *first*.\n\nAfter.", "note", "Note"),
         ("> [!caution]\n> Scale *first*.\n\nAfter.", "warning", "Caution"),
     ],
@@ -286,6 +287,7 @@ def test_maths_is_found_and_a_price_stays_text(clean, text, formulas):
         ("[a][r]\n\n1. [r]: 2-too.md", "did you mean `2-two.md`"),
         ("<table><tr><td>a</td></tr></table>", "write it in Markdown"),
         ("<details>\nA secret.", "`<details>` block is not closed"),
+        ("> " * 200 + "a", "nested more than 16 deep"),
         ("</details>", "closes no `<details>`"),
         ("!!! tip\nScale first.", "indent the text"),
         ("[^a]: Alone.", "nothing refers to this footnote"),

@@ -62,6 +62,7 @@ _BRACES = re.compile(r"[{}]")
 _PARAGRAPH_END = re.compile(r"\n[ \t>]*\n")
 _LINE_BREAK = re.compile(r"[ \t]*\n(?:[ \t]*>(?= ))*[ \t]*")
 _PREFIX = re.compile(PREFIX)
+_LONGEST_LABEL = 999  # characters, in CommonMark
 _LABEL = re.compile(r"\[([^\[\]]*)\]")
 _TO_CONTENT = re.compile(r"[ \t]*(?:\n[ \t]*(?=[^\s>]))?")
 
@@ -193,7 +194,7 @@ class _Scanner:
         if text.startswith(":", after) and self._define(bracket, index, close):
             return
         target = inline_target(text, after + 1, self.end) if text.startswith("(", after) else None
-        if not target and self.source.references:
+        if not target and self.source.references and close - bracket.end() <= _LONGEST_LABEL:
             label = text[bracket.end() : close].lower()
             if label.startswith("^") and label in self.source.references:
                 mark = FootnoteMark(bracket.end() - 1, label[1:])

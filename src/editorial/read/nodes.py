@@ -112,7 +112,9 @@ class Block(Node):
 
     def flush(self, markdown: str) -> str:
         """Markdown from directly inside this block, without the block's indent."""
-        return re.sub(rf"(?m)^ {{1,{self.indent}}}", "", markdown) if self.indent else markdown
+        if not self.indent:
+            return markdown
+        return re.sub(r"(?m)^[ \t]+", lambda gap: gap[0].expandtabs(4)[self.indent :], markdown)
 
     def option(self, name: str) -> str:
         return self.options[name].value if name in self.options else ""
