@@ -13,6 +13,14 @@ from selenium.webdriver.support.wait import WebDriverWait
 from selenium.webdriver.webkitgtk.service import Service as WebKitService
 
 PATIENCE = 60  # seconds; it only ends a test that has already failed
+CALLS_HOME = (
+    "app.normandy.enabled",
+    "app.update.auto",
+    "datareporting.policy.dataSubmissionEnabled",
+    "network.captive-portal-service.enabled",
+    "network.connectivity-service.enabled",
+    "toolkit.telemetry.enabled",
+)
 
 
 def program(name):
@@ -28,6 +36,8 @@ def firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox-esr")
     options.add_argument("-headless")
+    for preference in CALLS_HOME:
+        options.set_preference(preference, False)
     with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
         yield driver
 

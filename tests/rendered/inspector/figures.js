@@ -10,7 +10,10 @@ import { FAINTEST, SMALLEST } from "./legibility.js";
 const PAINTED = 600;
 const SLACK = 1.5 / PAINTED;
 
-/** What does not depend on the width, by address. @type {Map<string, {smallest: number, faults: Fault[]}>} */
+/**
+ * What does not depend on the width, by address.
+ * @type {Map<string, {smallest: number, faults: Fault[]}>}
+ */
 const studied = new Map();
 
 /** @param {Survey} survey */
@@ -63,7 +66,10 @@ function* faintLabels(image, labels, backdrop) {
   }
 }
 
-/** Letters cover less than half of a box just around them, so the median is what lies behind. @param {Box} box @param {CanvasRenderingContext2D} painting */
+/**
+ * Letters cover less than half of a box just around them, so the median is what lies behind.
+ * @param {Box} box @param {CanvasRenderingContext2D} painting
+ */
 function colourBehind(box, painting) {
   const margin = 2;
   const { data } = painting.getImageData(

@@ -30,7 +30,10 @@ const sentenceOf = ({ place }) => place.element.closest(SENTENCE);
 /** @param {Piece} piece */
 const isDisplayed = ({ place }) => place.element.closest(".ed-display, [display=block]") !== null;
 
-/** Whether `second` comes next on the line, or on a later one. @param {Piece} first @param {Piece} second */
+/**
+ * Whether `second` comes next on the line, or on a later one.
+ * @param {Piece} first @param {Piece} second
+ */
 function follows(first, second) {
   const [end, start] = [first.boxes[first.boxes.length - 1], second.boxes[0]];
   const em = parseFloat(first.place.style.fontSize);
@@ -41,7 +44,10 @@ function follows(first, second) {
   return isLower || (isLevel && gap > -em / 4 && gap < WIDEST_GAP * em);
 }
 
-/** A float at the start of a line, or a block, can keep the order and still break the sentence. @param {Piece} formula */
+/**
+ * A float at the start of a line, or a block, can keep the order and still break the sentence.
+ * @param {Piece} formula
+ */
 function outOfLine(formula) {
   const sentence = sentenceOf(formula);
   let outermost = formula.place.element;
@@ -61,6 +67,7 @@ function offCentre({ place: { element, style } }) {
   const room = paddingBox(holder);
   /** @type {Box[]} */
   const parts = Array.from(element.children, (child) => child.getBoundingClientRect());
+  if (!parts.some(width)) return "";
   const drawn = parts.filter(width).reduce(union);
   if (width(drawn) > width(room)) return "";
   const shift = Math.abs(drawn.left + drawn.right - room.left - room.right) / 2;

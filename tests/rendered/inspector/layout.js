@@ -19,15 +19,20 @@ const scrolls = (overflow) => overflow === "auto" || overflow === "scroll";
 
 /** @param {Survey} survey */
 export function* clippedPieces({ pieces, isPrint }) {
+  const right = document.documentElement.scrollWidth - scrollX;
+  const page = { left: -scrollX, right, top: -Infinity, bottom: Infinity };
   for (const { kind, node, place, boxes } of pieces) {
     if (kind === "formula") continue; // its symbols are what can be lost
-    const lost = Math.max(...boxes.map((box) => lostLength(box, place.frames, isPrint)));
+    const lost = Math.max(...boxes.map((box) => lostLength(box, place.frames, page, isPrint)));
     if (lost > SLACK) yield fault("clipped", node, `loses ${pixels(lost)}`);
   }
 }
 
-/** How much of a box no scrolling brings into view. @param {Box} whole @param {Frame[]} frames @param {boolean} isPrint */
-function lostLength(whole, frames, isPrint) {
+/**
+ * How much of a box no scrolling brings into view.
+ * @param {Box} whole @param {Frame[]} frames @param {Box} page @param {boolean} isPrint
+ */
+function lostLength(whole, frames, page, isPrint) {
   let box = whole;
   for (const frame of frames) {
     const lost = excessOver(box, frame, isPrint);
@@ -35,8 +40,7 @@ function lostLength(whole, frames, isPrint) {
     box = intersection(box, frame.box);
     if (!hasArea(box)) return 0;
   }
-  const page = document.documentElement;
-  return Math.max(-box.left - scrollX, box.right + scrollX - page.scrollWidth);
+  return excessAcross(box, page);
 }
 
 /** @param {Box} box @param {Frame} frame @param {boolean} isPrint */
@@ -108,7 +112,10 @@ export function* sidewaysScrolling({ pieces, frames, isPrint }) {
   }
 }
 
-/** A scroll bar does not count, since a phone hides it. @param {Element} element @param {CSSStyleDeclaration} style */
+/**
+ * A scroll bar does not count, since a phone hides it.
+ * @param {Element} element @param {CSSStyleDeclaration} style
+ */
 function showsThatItScrolls(element, style) {
   return (
     style.backgroundImage !== "none" ||

@@ -53,7 +53,10 @@ export function survey() {
   return found;
 }
 
-/** A field may hold an icon in its padding. @param {Element} element @param {CSSStyleDeclaration} style @returns {Box} */
+/**
+ * A field may hold an icon in its padding.
+ * @param {Element} element @param {CSSStyleDeclaration} style @returns {Box}
+ */
 function boxOf(element, style) {
   const box = element.getBoundingClientRect();
   if (element.localName !== "input") return box;
