@@ -3,6 +3,7 @@
 SHORT = "usaaio/2030/round-1/1-short/"
 CODE = "usaaio/2030/round-1/2-code/"
 MOCK = "usaaio/2030/mock-1/1-by-hand/"
+STORED = "Object.keys(localStorage).filter((key) => key.startsWith('editorial'))"
 
 
 def part(page, label):

@@ -50,7 +50,7 @@ class Evidence:
         return trace_origins(self.page)
 
     def attributes(self, claim: Claim | Part) -> str:
-        """The `title` is the evidence without JavaScript; `reading.js` shows it better."""
+        """The `title` is the evidence without JavaScript; `evidence.js` shows it better."""
         if isinstance(claim, Citation):
             return f' class="ed-claim ed-cited" tabindex="0" title="{escape(claim.source)}"'
         steps = (self._steps.get((claim, kind)) for kind in (BoundClaim, Answer, Identity))

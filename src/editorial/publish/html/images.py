@@ -1,5 +1,6 @@
 """A stored figure, as an image for each theme."""
 
+import math
 import re
 from html import escape
 
@@ -16,6 +17,9 @@ _DARK = {
 _COLOUR = re.compile(b"|".join(_DARK))
 _SIZE = re.compile(rb'width="([0-9.]+)pt" height="([0-9.]+)pt"')
 _PIXELS_PER_POINT = 4 / 3
+# Matplotlib draws a label as outlines 100 units high, which it scales and turns the right way up.
+_LABEL_SCALE = re.compile(rb"scale\(([0-9.]+) -\1\)")
+_LEGIBLE_PIXELS = 10
 
 
 def dark_name(file: str) -> str:
@@ -26,6 +30,12 @@ def darkened(svg: bytes) -> bytes:
     return _COLOUR.sub(lambda match: _DARK[match[0]], svg)
 
 
+def legible_width(svg: bytes, width: int) -> int:
+    """The least width, in pixels, at which each label of a figure of this width can be read."""
+    points = min((100 * float(scale) for scale in _LABEL_SCALE.findall(svg)), default=math.inf)
+    return math.ceil((width + 1) * _LEGIBLE_PIXELS / (points * _PIXELS_PER_POINT))
+
+
 def figure_images(svg: bytes, address: str, alt: str) -> str:
     """Both images are lazy, so the browser fetches only the one that its theme shows."""
     size = _SIZE.search(svg)
@@ -33,7 +43,10 @@ def figure_images(svg: bytes, address: str, alt: str) -> str:
     shared = (
         f'alt="{escape(" ".join(alt.split()))}" width="{width}" height="{height}" loading="lazy"'
     )
-    return "".join(
-        f'<img class="ed-only-{theme}" src="{source}" {shared}>'
+    links = "".join(
+        f'<a class="ed-only-{theme}" href="{source}"><img src="{source}" {shared}></a>'
         for theme, source in (("light", address), ("dark", dark_name(address)))
     )
+    legible = legible_width(svg, width)
+    style = f' style="--ed-legible: {legible}px"' if legible else ""
+    return f'<div class="ed-scrolls ed-picture"{style}>{links}</div>'

@@ -13,4 +13,10 @@
     button.addEventListener("click", () => label.click());
     label.append(button);
   }
+
+  // It opens every fold for a print, and any fold that a link leads into. So it is shown none.
+  const content = /** @type {Element} */ (document.querySelector(".md-content"));
+  const findAll = content.querySelectorAll.bind(content);
+  content.querySelectorAll = (/** @type {string} */ selector) =>
+    findAll(selector === "details" ? ":not(*)" : selector);
 })();
