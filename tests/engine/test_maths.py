@@ -186,3 +186,23 @@ def test_an_answer_is_typeset_as_it_computes(answer, latex):
     shapes = "x in [0, 1]; A in R^(3x3); B in R^(3x3); u in R^3; v in R^3"
     assert formula_latex(read_formula(answer), map(read_variable, shapes.split("; "))) == latex
     assert to_mathml(latex)
+
+
+def test_maths_as_typed_in_jupyter_reaches_the_page_and_the_notebook(box):
+    box.problem(
+        r"""
+        Let $s_i = t_{i}
+        $ hold.
+
+        \begin{align}
+        a_{i} &= b_{i} \\
+        c &= d
+        \end{align}
+        """
+    )
+    formulas = re.findall("<math.*?</math>", box.html(), re.DOTALL)
+    assert list(map(shown, formulas)) == ["si=ti", "ai=bi(1)c=d(2)"]
+    (file,) = (box.root / "site").glob("**/*-solution.ipynb")
+    text = "".join("".join(cell["source"]) for cell in json.loads(file.read_bytes())["cells"])
+    assert "$s_i = t_{i}$" in text
+    assert "$$\\begin{align}\na_{i} &= b_{i} \\\\\nc &= d\n\\end{align}$$" in text
