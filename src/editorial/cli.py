@@ -63,6 +63,8 @@ def _parser() -> argparse.ArgumentParser:
     new.add_argument("name", help="such as usaaio/2027/round-1/1-some-title")
     init = commands.add_parser("init", help="start a site of your own")
     init.add_argument("folder", type=Path)
+    data = commands.add_parser("data", help="fill the cache of downloads from a folder")
+    data.add_argument("folder", type=Path)
     commands.add_parser("runtime", help="fetch the browser's Python and editor, to host them")
     offline = commands.add_parser("offline", help="make a zip of the site that reads from disk")
     offline.add_argument("file", nargs="?", type=Path, default=Path("editorials.zip"))
@@ -84,6 +86,10 @@ def _run(command: str, options: dict[str, Any], folder: Path) -> int:
             from editorial.commands.mutate import mutate
 
             return mutate(Project.around(folder), **options)
+        case "data":
+            from editorial.commands.data import fill_cache
+
+            return fill_cache(Project.around(folder), **options)
         case "runtime":
             from editorial.commands.runtime import fetch_runtime
 

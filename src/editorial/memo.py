@@ -35,7 +35,7 @@ class Memo:
 
     def __init__(self, project: Project, look: Callable[[str], Any], engine: object) -> None:
         """`look` gives the input of a name. Nothing stored by another `engine` is used."""
-        self._project = project
+        self.project = project
         self._look = look
         self._engine = engine
         self._inputs: dict[str, tuple[Any, str]] = {}
@@ -75,7 +75,7 @@ class Memo:
 
         def load_or_make(*arguments: object) -> Any:
             key = [fingerprint(value) for value in (self._engine, *arguments)]
-            file = self._project.cache / "memo" / f"{fingerprint(name)}.json"
+            file = self.project.cache / "memo" / f"{fingerprint(name)}.json"
             with suppress(OSError, ValueError, TypeError):
                 old_key, trace, value = json.loads(file.read_bytes())
                 if old_key == key and self._holds(dict(trace)):
@@ -84,7 +84,7 @@ class Memo:
             value = stage(*arguments)
             content = json.dumps([key, self._traces[-1], value]).encode()
             with suppress(OSError):  # on a full disk, it is only made again
-                self._project.write(self._project.relative(file), content)
+                self.project.write(self.project.relative(file), content)
             return value
 
         value: _Made = self.call(name, load_or_make, *arguments)

@@ -97,10 +97,6 @@ def problem_number(page: str) -> str:
     return match[0].lstrip("0") or "0" if match else ""
 
 
-def in_section(page: str) -> bool:
-    folders = page.split("/")[1:-1]
-    return bool(folders) and folders[0].lower() in SECTIONS
-
-
-def is_problem(page: str) -> bool:
-    return in_section(page) and posixpath.basename(page) != "index.md"
+def top_folder(path: str) -> str:
+    """The folder under `docs/` that it is in, if any."""
+    return "".join(path.split("/")[1:-1][:1])

@@ -49,7 +49,7 @@ def test_a_stale_record_fails_as_an_annotation(pull_request, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     pull_request.edit(SNIPPET, "x = 1", "x = 2 - 1")
     [finding] = pull_request.build("--verify", "--since", "HEAD").findings
-    assert finding.startswith(f"::error file={PAGE},line=1::its record was stale")
+    assert finding.startswith(f"::error file={PAGE},line=1::{PAGE}:1: its record was stale")
 
 
 def test_a_committed_record_is_not_trusted(pull_request, monkeypatch):
@@ -81,15 +81,15 @@ def test_shards_are_balanced_by_cost(pull_request):
     [
         ("docs/national/a/1-far.md", "## 1.1", "## 1.2", "has no anchor"),
         ("docs/national/a/index.md", "title: A", "draft: true", "leads to a draft"),
-        (f"docs/{FOLDER}/index.md", "source: https://example.org", "", "needs `source`"),
+        ("docs/usaaio/index.md", "[Logic]", "[Sets]", "`logic` is not known"),
         (f"docs/{FOLDER}/1-again.md", "draft: true", "", "has this number already"),
     ],
 )
 def test_a_page_that_passed_fails_when_another_page_breaks_it(box, path, old, new, message):
-    box.problem("[far](../../../national/a/1-far.md#part-1-1)").edit(PAGE, "practice", "official")
+    box.problem("[far](../../../national/a/1-far.md#part-1-1)").edit(PAGE, "numpy", "logic")
     box.write("docs/national/a/1-far.md", FRONT + PART)
     box.write("docs/national/a/index.md", "---\ntitle: A\n---\n")
-    box.write(f"docs/{FOLDER}/index.md", "---\nsource: https://example.org\n---\n")
+    box.write("docs/usaaio/index.md", "---\nnew_topics: [Logic]\n---\n")
     box.write(f"docs/{FOLDER}/1-again.md", FRONT.replace("title", "draft: true\ntitle") + PART)
     box.passes()
     box.edit(path, old, new)

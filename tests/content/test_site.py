@@ -15,7 +15,11 @@ BASE = "https://example.org/club/"
 
 def test_our_own_editorials_lack_nothing(real_site):
     ours = [page for page in real_site.problems if not page.meta.authors]
-    assert {page.path: lacks for page in ours if (lacks := wanted.page_lacks(page))} == {}
+    assert {
+        page.path: lacks
+        for page in ours
+        if (lacks := wanted.page_lacks(page, real_site.project.source_link(page)))
+    } == {}
 
 
 def test_a_paper_that_says_it_is_partly_covered_is_wanted(real_site):

@@ -5,7 +5,7 @@ import posixpath
 from editorial.check.pictures import picture_fault
 from editorial.check.report import Report
 from editorial.findings import suggestion
-from editorial.project import GENERATED, in_section
+from editorial.project import GENERATED
 from editorial.read.links import heading_anchors, is_external, is_safe, resolve
 from editorial.read.nodes import Address, Citation
 from editorial.read.pages import Pages
@@ -38,7 +38,7 @@ def _link_fault(report: Report, site: Pages, link: Address) -> str:
         near = (posixpath.relpath(document, page.folder) for document in site.documents)
         return f"the link `{link.target}` leads to no file{suggestion(link.target, near)}"
     if path not in site.documents and not (
-        in_section(path) and site.in_folder(posixpath.dirname(path))
+        site.contest(path) and site.in_folder(posixpath.dirname(path))
     ):
         return f"the link `{link.target}` leads to no file"
     if link.is_image and page.is_problem:
@@ -57,8 +57,6 @@ def check_bar(report: Report, site: Pages) -> None:
     page = report.page
     if not page.is_problem or not page.is_readable or site.is_draft(page):
         return
-    if page.meta.provenance == "official" and not site.source_link(page):
-        report.add(0, "an official problem needs `source`, here or in the paper's index.md")
     if not page.parts:
         report.add(0, "the page needs a part: a `## 1 Title` heading, a question and a solution")
     first = site.first_with_number(page)

@@ -113,7 +113,12 @@ def show(findings: list[Finding]) -> None:
 
 
 def _annotation(finding: Finding) -> str:
-    """The form that GitHub shows on the line, escaped so that no text becomes a command."""
-    message = str.translate(finding.message, {37: "%25", 13: "%0D", 10: "%0A"})
+    """The form that GitHub shows on the line, escaped so that no text becomes a command.
+
+    It shows only ten for each step and logs only their messages, so these repeat the place.
+    """
+    message = str.translate(
+        f"{finding.path}:{finding.line}: {finding.message}", {37: "%25", 13: "%0D", 10: "%0A"}
+    )
     file = finding.path.translate({ord(c): f"%{ord(c):02X}" for c in "%\r\n:,"})
     return f"::error file={file},line={finding.line}::{message}"

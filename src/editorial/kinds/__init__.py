@@ -2,6 +2,7 @@
 
 from editorial.kinds.coding import Coding
 from editorial.kinds.drawing import Drawing
+from editorial.kinds.fetching import Fetching
 from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
 from editorial.kinds.valued import Answer, BoundClaim, Ladder
@@ -17,4 +18,5 @@ KINDS: tuple[Kind, ...] = (
     Ladder,
     Answer,
     Identity,
+    Fetching,
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 from editorial.check.claims import shown
 from editorial.kinds.drawing import Drawing
+from editorial.kinds.fetching import Download, Fetching
 from editorial.kinds.identity import Identity
 from editorial.kinds.valued import Answer, BoundClaim
 from editorial.publish.html.code import cell_anchor
@@ -27,7 +28,10 @@ _NOT_COMPUTED = {
 
 
 class Evidence:
-    def __init__(self, page: Page, record: Record | None) -> None:
+    def __init__(
+        self, page: Page, record: Record | None, supplies: dict[str, bytes] | None = None
+    ) -> None:
+        self.supplies = supplies or {}  # the helpers and data files that the run used
         self.page = page
         self.figures = record.figures if record else {}
         self.libraries = set(record.libraries) if record else set()
@@ -44,6 +48,11 @@ class Evidence:
     def result(self, subject: object, kind: type[Step[Result]]) -> Result | None:
         step = self._steps.get((subject, kind))
         return self.results[step] if step else None
+
+    @property
+    def downloads(self) -> list[Download]:
+        results = (result for step, result in self.results.items() if isinstance(step, Fetching))
+        return [download for result in results for download in result["downloads"]]
 
     @cached_property
     def _origins(self) -> dict[Step[Any], Origin]:
@@ -86,7 +95,7 @@ class Evidence:
                 answers.add(step.subject)
             elif isinstance(step, Drawing):
                 counts["figure"] += 1
-            elif self.results[step]:
+            elif "output" in self.results[step] or "raised" in self.results[step]:
                 counts["output"] += 1
         counts["answer"] = len(answers)
         return +counts

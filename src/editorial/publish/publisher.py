@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from editorial.findings import Finding, counted
 from editorial.memo import Memo
-from editorial.project import ABOUT, SECTIONS, SYLLABUS, TOOLS, page_stem
+from editorial.project import ABOUT, SYLLABUS, TOOLS, page_stem
 from editorial.publish.addresses import download
 from editorial.publish.data import search
 from editorial.publish.data.catalog import catalog, paper_notebook
@@ -23,7 +23,6 @@ from editorial.read.nodes import Citation
 from editorial.read.page import Page
 from editorial.read.site import Site
 from editorial.run.record import Record
-from editorial.topics import TOPICS
 
 TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "html" / "templates"),
@@ -33,9 +32,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(
-    counted=counted, download=download, numbered=navigation.numbered_title, TOPICS=TOPICS
-)
+TEMPLATES.globals.update(counted=counted, download=download, numbered=navigation.numbered_title)
 _HOME = "docs/index.md"
 _TITLES = SYLLABUS | ABOUT
 
@@ -65,7 +62,7 @@ class Publisher:
         site = self.site
         titles = {_HOME: self._settings.name} | _TITLES | (TOOLS if self.has_tools else {})
         for paper in site.papers.values():
-            titles[navigation.section_index(paper.section)] = SECTIONS[paper.section]
+            titles[navigation.section_index(paper.section)] = paper.contest.title
         titles |= {paper.path: paper.title for paper in site.papers.values()}
         own = {p.path: p.title for p in site.pages.values() if p.meta.title or p.path not in titles}
         return titles | own
@@ -87,7 +84,6 @@ class Publisher:
             addresses=self.addresses,
             has_tools=self.has_tools,
             wanted=wanted,
-            SECTIONS=SECTIONS,
             paper_notebook=paper_notebook,
         )
         output = Output(title, html, is_wide=path == _HOME)
@@ -111,7 +107,9 @@ class Publisher:
         paper = site.papers.get(posixpath.dirname(path))
         if paper and paper.problems:
             return "paper.html"
-        return "section.html" if path in map(navigation.section_index, SECTIONS) else "plain.html"
+        return (
+            "section.html" if path in map(navigation.section_index, site.sections) else "plain.html"
+        )
 
     def _editorial(self, page: Page, record: Record | None) -> Editorial:
         source = self.site.project.source_link(page) if page.is_problem else ""

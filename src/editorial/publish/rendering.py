@@ -16,6 +16,7 @@ from editorial.publish.html.images import dark_name, darkened
 from editorial.publish.html.jupyter import rendered_cells
 from editorial.publish.html.prose import Prose
 from editorial.publish.html.slots import Slots, converter
+from editorial.publish.notebooks.supplies import as_zip, supplies
 from editorial.publish.notebooks.writer import practice_notebook, solution_notebook
 from editorial.read.links import heading_anchors
 from editorial.read.page import Page
@@ -49,7 +50,10 @@ class Editorial:
 def render(
     page: Page, record: Record | None, source: str, settings: Settings, memo: Memo
 ) -> Editorial:
-    evidence, addresses = Evidence(page, record), settings.addresses
+    evidence, addresses = (
+        Evidence(page, record, supplies(memo.project, page, record)),
+        settings.addresses,
+    )
     contents = [
         (anchor, words(heading.children))
         for heading, anchor in sorted(heading_anchors(page).items(), key=lambda pair: pair[0].start)
@@ -68,6 +72,9 @@ def render(
     files |= {picture_place(page, target): content for target, content in page.attachments.items()}
     if page.snippet.text:
         files[download(page, ".py")] = page.snippet.text.encode()
+    if evidence.supplies:
+        script = {page.snippet.path: page.snippet.text.encode()}
+        files[download(page, "-files.zip")] = as_zip(evidence.supplies | script)
     files[download(page, "-practice.ipynb")] = practice_notebook(
         page.title, [(evidence, source)], addresses
     )

@@ -10,7 +10,6 @@ import yaml
 from editorial import limits
 from editorial.findings import suggestion
 from editorial.read.source import Source
-from editorial.topics import TOPICS
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?P<yaml>(?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 Parser = Callable[[str], Any]  # raises ValueError with the end of a sentence about the value
@@ -24,7 +23,9 @@ class Meta:
     key: str = "derived"
     data: str = "none"
     source: str = ""
+    licence: str = ""
     topics: tuple[str, ...] = ()
+    new_topics: tuple[str, ...] = ()
     concepts: tuple[str, ...] = ()
     authors: tuple[str, ...] = ()
     difficulty: int | None = None
@@ -38,11 +39,15 @@ class Meta:
     order: int = 100
 
 
-def one_of(choices: Collection[str]) -> Parser:
+def as_name(text: str) -> str:
+    return re.sub(r"[\s_]+", "-", text.strip().lower())
+
+
+def one_of(choices: Collection[str], advice: str = "") -> Parser:
     def parse(text: str) -> str:
-        word = re.sub(r"[\s_]+", "-", text.strip().lower())
+        word = as_name(text)
         if word not in choices:
-            raise ValueError(f"is not known{suggestion(word, choices)}")
+            raise ValueError(f"is not known{suggestion(word, choices)}{advice}")
         return word
 
     return parse
@@ -72,7 +77,6 @@ _PARSERS: dict[str, Parser] = {
     "key": one_of(("derived", "official")),
     "data": one_of(("none", "generated", "real", "stand-in")),
     "source": _address,
-    "topics": one_of(TOPICS),
     "difficulty": _whole(5),
     "slow": _flag,
     "code": _flag,
@@ -81,16 +85,34 @@ _PARSERS: dict[str, Parser] = {
     "problems": _whole(100),
     "order": _whole(1000),
 }
-_LISTS = ("topics", "concepts", "authors")
+_LISTS = ("topics", "concepts", "authors", "new_topics")
 _COMMON = ("title", "summary", "draft")
 _STANDING = ("provenance", "key", "data", "source")
-PROBLEM_KEYS = (*_COMMON, *_LISTS, *_STANDING, "difficulty", "slow", "minutes", "code")
-PAPER_KEYS = (*_COMMON, "provenance", "source", "organiser", "date", "minutes", "problems")
+PROBLEM_KEYS = (
+    *_COMMON,
+    *_LISTS[:3],
+    *_STANDING,
+    "licence",
+    "difficulty",
+    "slow",
+    "minutes",
+    "code",
+)
+PAPER_KEYS = (
+    *_COMMON,
+    "provenance",
+    "source",
+    "organiser",
+    "date",
+    "minutes",
+    "problems",
+    "new_topics",
+)
 PLAIN_KEYS = (*_COMMON, "order")
 
 
 def read_front_matter(
-    source: Source, allowed: Collection[str], required: Collection[str]
+    source: Source, allowed: Collection[str], required: Collection[str], topic: Parser = str
 ) -> tuple[Meta, int]:
     """The page's keys, and the offset at which its body starts."""
     match = _FRONT_MATTER.match(source.text)
@@ -109,7 +131,9 @@ def read_front_matter(
         elif key in values:
             source.report(start, f"the key `{key}` is given twice")
         else:
-            values[key] = _value(source, start, key, value)
+            values[key] = _value(
+                source, start, key, value, topic if key == "topics" else _PARSERS.get(key, str)
+            )
     given = {key for key, _, value in entries if value.value}
     for key in required:
         if key not in given:
@@ -137,7 +161,7 @@ def _entries(source: Source, match: re.Match[str]) -> list[tuple[str, int, yaml.
     return [(str(key.value).lower(), start + key.start_mark.index, value) for key, value in pairs]
 
 
-def _value(source: Source, start: int, key: str, node: yaml.Node) -> Any:
+def _value(source: Source, start: int, key: str, node: yaml.Node, parse: Parser) -> Any:
     nodes = node.value if key in _LISTS and isinstance(node, yaml.SequenceNode) else [node]
     if not all(isinstance(item, yaml.ScalarNode) for item in nodes):
         source.report(start, f"`{key}` must be {'a list of words' if key in _LISTS else 'text'}")
@@ -145,7 +169,7 @@ def _value(source: Source, start: int, key: str, node: yaml.Node) -> Any:
     texts = [item.value for item in nodes]
     if key in _LISTS and isinstance(node, yaml.ScalarNode):
         texts = node.value.split(",")
-    values = parse_each(source, start, key, texts, _PARSERS.get(key, str))
+    values = parse_each(source, start, key, texts, parse)
     return values if key in _LISTS else next(iter(values), None)
 
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from editorial import limits
 from editorial.findings import Finding, Refused
-from editorial.project import in_section, is_problem, problem_number, snippet_path
+from editorial.project import SECTIONS, problem_number, snippet_path, top_folder
 from editorial.read.blocks import read_blocks
+from editorial.read.contest import Contest, read_contest
 from editorial.read.front_matter import (
     PAPER_KEYS,
     PLAIN_KEYS,
@@ -35,6 +36,7 @@ RESERVED = re.compile("[\ue000-\ue003]")
 class Page:
     source: Source
     snippet: Snippet
+    contest: Contest | None = None  # None outside the folders that hold problems
     meta: Meta = field(default_factory=Meta)
     nodes: list[Node] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
@@ -50,7 +52,7 @@ class Page:
 
     @property
     def is_problem(self) -> bool:
-        return is_problem(self.path)
+        return bool(self.contest) and posixpath.basename(self.path) != "index.md"
 
     @property
     def is_primer(self) -> bool:
@@ -98,13 +100,19 @@ class Page:
         return self.meta.title or next(tops, stem)
 
 
-def unreadable(path: str, finding: Finding) -> Page:
-    return Page(Source(path, "", [finding]), Snippet(snippet_path(path)), is_readable=False)
+def unreadable(path: str, finding: Finding, contest: Contest | None) -> Page:
+    return Page(
+        Source(path, "", [finding]), Snippet(snippet_path(path)), contest, is_readable=False
+    )
 
 
-def read_page(path: str, text: str, snippet_text: str, kinds: Sequence[Kind]) -> Page:
-    page = Page(Source(path, text), Snippet(snippet_path(path)))
-    page.fingerprint = "\0".join([path, text, snippet_text])
+def read_page(
+    path: str, text: str, snippet_text: str, kinds: Sequence[Kind], contest: Contest | None = None
+) -> Page:
+    if not contest and top_folder(path).lower() in SECTIONS:
+        contest = read_contest(top_folder(path))
+    page = Page(Source(path, text), Snippet(snippet_path(path)), contest)
+    page.fingerprint = "\0".join([path, text, snippet_text, repr(contest)])
     try:
         if path.endswith(".ipynb"):
             page.notebook = notebook = read_notebook(path, text)
@@ -121,12 +129,12 @@ def read_page(path: str, text: str, snippet_text: str, kinds: Sequence[Kind]) ->
             _read_plain(page)
         share_macros(page.all_nodes)
     except Refused as refusal:
-        return unreadable(path, page.locate(refusal.finding))
+        return unreadable(path, page.locate(refusal.finding), contest)
     return page
 
 
 def _read_plain(page: Page) -> None:
-    keys = PAPER_KEYS if in_section(page.path) else PLAIN_KEYS
+    keys = PAPER_KEYS if page.contest else PLAIN_KEYS
     page.meta, start = read_front_matter(page.source, keys, required=())
     page.nodes = read_blocks(page.source, start)
     if page.notebook:
@@ -139,8 +147,11 @@ def _read_plain(page: Page) -> None:
 
 
 def _read_problem(page: Page, snippet_text: str, kinds: Sequence[Kind]) -> None:
-    source = page.source
-    page.meta, start = read_front_matter(source, PROBLEM_KEYS, ("title", "provenance", "topics"))
+    assert page.contest
+    source, topic = page.source, page.contest.topic_parser
+    page.meta, start = read_front_matter(
+        source, PROBLEM_KEYS, ("title", "provenance", "topics"), topic
+    )
     page.nodes = read_blocks(source, start)
     if not page.number:
         source.report(0, "the file's name must start with the problem's number: `3-some-title.md`")
@@ -149,6 +160,6 @@ def _read_problem(page: Page, snippet_text: str, kinds: Sequence[Kind]) -> None:
     except Refused as refusal:
         source.findings.append(refusal.finding)
         page.is_readable = False
-    page.parts = read_parts(source, page.nodes, page.snippet if page.is_readable else None)
+    page.parts = read_parts(source, page.nodes, page.snippet if page.is_readable else None, topic)
     if page.is_readable:
         page.steps = read_steps(source, page.nodes, page.parts, page.snippet, kinds)

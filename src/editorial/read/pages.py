@@ -10,7 +10,8 @@ from collections.abc import Callable, Collection, Sequence
 from editorial import limits
 from editorial.findings import Finding, Refused
 from editorial.memo import Memo
-from editorial.project import Project, in_section, is_page, is_problem, problem_number, snippet_path
+from editorial.project import SECTIONS, Project, is_page, problem_number, snippet_path, top_folder
+from editorial.read.contest import Contest, read_contest, says_it_is_a_problem
 from editorial.read.front_matter import Meta
 from editorial.read.links import picture_files
 from editorial.read.page import Page, read_page, unreadable
@@ -59,26 +60,44 @@ class Pages:
 
     def _parse(self, path: str) -> Page | None:
         text = self._memo.read(path)
-        snippet = self._memo.read(snippet_path(path)) if is_page(path) and is_problem(path) else ""
+        contest = self.contest(path) if is_page(path) else None
+        snippet = self._memo.read(snippet_path(path)) if contest else ""
         for refusal in (text, snippet):
             if isinstance(refusal, Finding):
-                return unreadable(path, refusal)
+                return unreadable(path, refusal, contest)
         if not is_page(path):
             return None
         gc.disable()  # parsing keeps nearly all that it makes, so there is no garbage to look for
         try:
-            page = read_page(path, text, snippet, self._kinds)
+            page = read_page(path, text, snippet, self._kinds, contest)
         finally:
             gc.enable()
         page.pictures = {file: self._memo.read(_PICTURE + file) for file in picture_files(page)}
         return page
+
+    def contest(self, path: str) -> Contest | None:
+        folder = top_folder(path)
+        return self._memo.call(f"contest {folder}", self._contest, folder) if folder else None
+
+    def _contest(self, folder: str) -> Contest | None:
+        if folder.lower() not in SECTIONS:
+            inside = (path for path in self.documents if path.startswith(f"docs/{folder}/"))
+            if not any(
+                says_it_is_a_problem(path, self._text(path)) for path in inside if is_page(path)
+            ):
+                return None
+        return read_contest(folder, self._text(f"docs/{folder}/index.md"))
+
+    def _text(self, path: str) -> str:
+        text = self._memo.read(path)
+        return text if isinstance(text, str) else ""
 
     def paper_meta(self, page: Page) -> Meta:
         index = self.get(f"{page.folder}/index.md")
         return index.meta if index else Meta()
 
     def is_draft(self, page: Page) -> bool:
-        return page.meta.draft or (in_section(page.path) and self.paper_meta(page).draft)
+        return page.meta.draft or (bool(page.contest) and self.paper_meta(page).draft)
 
     def pictures_only_outside(self, shown: Collection[str]) -> set[str]:
         """The files that no page shows but those left out, such as drafts."""
@@ -99,4 +118,4 @@ class Pages:
         twins = (
             path for path in self.in_folder(page.folder) if problem_number(path) == page.number
         )
-        return self.get(next(filter(is_problem, twins), "")) or page
+        return self.get(next(twins, "")) or page

@@ -13,7 +13,6 @@ from editorial.read.nodes import Block, Heading, Node
 from editorial.read.numbers import Written, read_number, read_written
 from editorial.read.snippet import Snippet
 from editorial.read.source import Source
-from editorial.topics import TOPICS
 
 # For each kind: what is graded unless the question says otherwise, and its solution's options.
 _KINDS = {
@@ -74,7 +73,9 @@ class Part:
         return solution.options[option].start if option in solution.options else solution.start
 
 
-def read_parts(source: Source, nodes: list[Node], snippet: Snippet | None) -> list[Part]:
+def read_parts(
+    source: Source, nodes: list[Node], snippet: Snippet | None, topic: Parser
+) -> list[Part]:
     """`snippet` is None when it could not be read, and nothing can be said of its cells."""
     parts = _group(source, nodes)
     labels = set()
@@ -82,7 +83,7 @@ def read_parts(source: Source, nodes: list[Node], snippet: Snippet | None) -> li
         if part.label in labels:
             source.report(part.heading.start, f"there is already a part {part.label}")
         labels.add(part.label)
-        _read_question(source, part)
+        _read_question(source, part, topic)
         if not part.solutions:
             source.report(part.question.start, f"part {part.label} has no `solution` block")
             continue
@@ -173,14 +174,14 @@ def _evident_kind(part: Part) -> str:
     return "open" if read_written(answer) is None else "number"
 
 
-def _read_question(source: Source, part: Part) -> None:
+def _read_question(source: Source, part: Part, topic: Parser) -> None:
     question = part.question
     if not question.option("points"):
         source.report(question.start, "the question needs `points`")
     if not question.children:
         source.report(question.start, "the question is empty")
     part.points = _values(source, question, "points", _points) or 0
-    part.topics = _values(source, question, "topics", one_of(TOPICS), ",")
+    part.topics = _values(source, question, "topics", topic, ",")
     part.bans = _values(source, question, "bans", _ban, ",")
     part.kind = _values(source, question, "kind", one_of(_KINDS)) or _evident_kind(part)
     is_scored = any("scorer" in solution.options for solution in part.solutions)

@@ -13,6 +13,13 @@ from editorial.read.source import Source
 from editorial.step import END, Kind, Step
 
 
+@dataclass(eq=False)
+class Top(Node):
+    """Stands for the page as a whole."""
+
+    snippet: Snippet
+
+
 @dataclass
 class Place:
     source: Source
@@ -28,7 +35,7 @@ def figure_cell(snippet: Snippet, figure: str) -> str:
 def read_steps(
     source: Source, nodes: list[Node], parts: list[Part], snippet: Snippet, kinds: Sequence[Kind]
 ) -> list[Step[Any]]:
-    places = _Walk(source, parts, snippet).places(nodes)
+    places = _Walk(source, parts, snippet).places([Top(0, snippet), *nodes])
     return [step for place in places for kind in kinds for step in kind.find(place)]
 
 

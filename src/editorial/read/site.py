@@ -4,16 +4,19 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from editorial.project import SECTIONS, in_section
+from editorial.project import SECTIONS
+from editorial.read.contest import Contest
 from editorial.read.front_matter import Meta
 from editorial.read.page import Page
 from editorial.read.pages import Pages
 from editorial.read.parts import Part
+from editorial.topics import TOPICS, Topic
 
 
 @dataclass(eq=False)
 class Paper:
     folder: str
+    contest: Contest
     index: Page | None
     problems: list[Page]
 
@@ -40,7 +43,7 @@ class Paper:
 
     @property
     def title(self) -> str:
-        return self.meta.title or f"{SECTIONS[self.section]} {self.short_title}".strip()
+        return self.meta.title or f"{self.contest.title} {self.short_title}".strip()
 
     @property
     def is_mock(self) -> bool:
@@ -75,22 +78,34 @@ class Site:
 
     @cached_property
     def papers(self) -> dict[str, Paper]:
-        """By folder: the sections in their order, and the newest year first."""
+        """By folder: a site's own contests, then ours in their order, and the newest year first."""
         papers: dict[str, Paper] = {}
         for page in self.pages.values():
-            if in_section(page.path):
+            if page.contest:
                 index = self.pages.get(f"{page.folder}/index.md")
-                paper = papers.setdefault(page.folder, Paper(page.folder, index, []))
+                paper = papers.setdefault(page.folder, Paper(page.folder, page.contest, index, []))
                 if page.is_problem:
                     paper.problems.append(page)
         for paper in papers.values():
             paper.problems.sort(
                 key=lambda page: (int(re.sub(r"\D", "", page.number) or 0), page.path)
             )
+        places = {section: place for place, section in enumerate(SECTIONS)}
         order = sorted(
-            papers.values(), key=lambda p: (list(SECTIONS).index(p.section), -(p.year or 0), p.id)
+            papers.values(),
+            key=lambda p: (places.get(p.section, -1), p.section, -(p.year or 0), p.id),
         )
         return {paper.folder: paper for paper in order}
+
+    @cached_property
+    def sections(self) -> dict[str, str]:
+        """The title of each that has a paper."""
+        return {paper.section: paper.contest.title for paper in self.papers.values()}
+
+    @cached_property
+    def topics(self) -> dict[str, Topic]:
+        own = (paper.contest.own_topics for paper in self.papers.values())
+        return TOPICS | {name: topic for topics in own for name, topic in topics.items()}
 
     @cached_property
     def problems(self) -> list[Page]:

@@ -15,7 +15,6 @@ from editorial.project import Project
 from editorial.read.page import Page
 from editorial.read.snippet import parse
 from editorial.run.mirror import is_mirrored
-from editorial.run.surroundings import is_written
 
 _UNSEEN = re.compile(
     r"\b(?:l?exists|is_?(?:file|dir)|getsize|subprocess|popen|os\.(?:access|system|spawn|exec))"
@@ -37,7 +36,7 @@ def input_names(project: Project, page: Page, touched: Iterable[str]) -> set[str
         is_on_the_way = any(own.startswith(f"{path}/") for own in (page.path, page.snippet.path))
         if is_on_the_way or not all(map(is_mirrored, (top, *rest))):
             continue
-        if path.endswith("/") or is_written(project, path):
+        if path.endswith("/") or (project.root / path).is_file():
             names.add(path)
         if path.startswith(f"{home}/"):
             names.add(f"{home}/**")

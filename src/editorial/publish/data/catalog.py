@@ -6,7 +6,6 @@ from editorial.publish.addresses import Addresses, download
 from editorial.read.page import Page
 from editorial.read.parts import Part
 from editorial.read.site import Paper, Site
-from editorial.topics import TOPICS
 
 
 def paper_notebook(paper: Paper) -> str:
@@ -21,7 +20,7 @@ def catalog(site: Site, addresses: Addresses) -> dict[str, Any]:
         "papers": [_paper(paper, addresses) for paper in site.papers.values()],
         "topics": [
             {"name": topic.name, "title": topic.title, "round": topic.usaaio_round}
-            for topic in TOPICS.values()
+            for topic in site.topics.values()
         ],
     }
 
@@ -32,6 +31,7 @@ def _paper(paper: Paper, addresses: Addresses) -> dict[str, Any]:
         "title": paper.title,
         "url": addresses.of(paper.path),
         "contest": paper.section,
+        "contest_title": paper.contest.title,
         "year": paper.year,
         "round": paper.round,
         "minutes": paper.meta.minutes,

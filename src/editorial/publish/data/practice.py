@@ -1,6 +1,7 @@
 """What the reader's tools need to know about each part. `types.d.ts` describes it for them."""
 
 import json
+import posixpath
 from typing import Any
 
 from editorial.kinds.identity import Identity
@@ -40,11 +41,18 @@ def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
             "samples": drawn["samples"],
             "constants": drawn.get("constants", {}),
         }
-    elif (exercise := part.exercise) and exercise.runs_in_browser and not exercise.is_scored:
+    elif (exercise := part.exercise) and _runs_in_page(exercise, evidence):
         data |= {"mode": "code", **_exercise(page, exercise)}
     elif exercise:
         data["mode"] = "notebook"
     return data
+
+
+def _runs_in_page(exercise: Exercise, evidence: Evidence) -> bool:
+    """The browser's Python has none of the project's files."""
+    code = exercise.setup + exercise.solution.code + exercise.checker.code
+    needs_file = any(posixpath.basename(path) in code for path in evidence.supplies)
+    return exercise.runs_in_browser and not exercise.is_scored and not needs_file
 
 
 def _plain(written: Written) -> Any:

@@ -17,7 +17,6 @@ from itertools import pairwise
 from editorial.read.links import heading_anchors
 from editorial.read.nodes import Address, Block, Claim, Heading, Maths, Node, Text
 from editorial.read.page import Page
-from editorial.topics import TOPICS
 
 _OPEN_BLOCKS = ("setting", "question", "item", "note", "warning", "footnote")
 _MARKUP = re.compile(r"\[![A-Za-z]+\]|(?<=[-*] )\[[ xX]\]|[*`|\[\]]|~~|-{3,}")
@@ -93,8 +92,8 @@ def _terms(text: str) -> list[str]:
 
 def _methods(page: Page) -> list[str]:
     """Searched, but never shown. Neighbours are also joined, as in `batchnorm`."""
-    terms = []
-    for name in (*page.meta.concepts, *(TOPICS[topic].title for topic in page.meta.topics)):
+    terms, topics = [], page.contest.topics if page.contest else {}
+    for name in (*page.meta.concepts, *(topics[topic].title for topic in page.meta.topics)):
         terms += _terms(name) + [a + b for a, b in pairwise(_WORD.findall(name.lower()))]
     return terms
 

@@ -3,7 +3,7 @@
 import posixpath
 from typing import Any
 
-from editorial.project import ABOUT, SECTIONS, SYLLABUS, TOOLS
+from editorial.project import ABOUT, SYLLABUS, TOOLS
 from editorial.read.page import Page
 from editorial.read.site import Paper, Site
 
@@ -19,15 +19,14 @@ def numbered_title(page: Page) -> str:
 def menu(site: Site, has_tools: bool) -> list[dict[str, Any]]:
     """Nested dictionaries from titles to paths."""
     entries: list[dict[str, Any]] = [{"Home": "docs/index.md"}]
-    for section, name in SECTIONS.items():
+    for section, name in site.sections.items():
         papers = [paper for paper in site.papers.values() if paper.section == section]
         inside: list[dict[str, Any]] = [{name: section_index(section)}]
         for paper in papers:
             inside += (
                 [{paper.short_title: _paper(paper)}] if paper.short_title else _paper(paper)[1:]
             )
-        if papers:
-            entries.append({name: inside})
+        entries.append({name: inside})
     practice = (TOOLS if has_tools else {}) | SYLLABUS
     entries.append({"Practise": [{title: path} for path, title in practice.items()]})
     folders: dict[str, list[dict[str, Any]]] = {"docs": [{t: path} for path, t in ABOUT.items()]}

@@ -23,9 +23,10 @@ def paper_lacks(paper: Paper) -> list[str]:
     return [lack for lack, applies in lacks.items() if applies]
 
 
-def page_lacks(page: Page) -> list[str]:
+def page_lacks(page: Page, source: str) -> list[str]:
     blocks = [node.name for node in page.all_nodes if isinstance(node, Block)]
     lacks = {
+        "a link to the original": page.meta.provenance == "official" and not source,
         "a summary": not page.meta.summary,
         "a difficulty": not page.meta.difficulty,
         "takeaways": "takeaways" not in blocks,

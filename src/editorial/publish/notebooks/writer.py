@@ -14,6 +14,7 @@ from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.body import part_facts
 from editorial.publish.notebooks.cells import Cells, portable, superscript
+from editorial.publish.notebooks.supplies import add_unpacking
 from editorial.publish.typeset import formula_latex
 from editorial.read.nodes import Block, Embed, Fence, Heading, Node, walk
 from editorial.read.page import Page
@@ -133,6 +134,7 @@ def solution_notebook(evidence: Evidence, source: str, addresses: Addresses) -> 
     page, cells = evidence.page, Cells()
     cells.write(f"# {page.title}: solutions\n\n{_credit(page, source)}")
     cells.install(evidence.libraries)
+    add_unpacking(cells, [evidence])
     writer = _Writer(cells, evidence, addresses, runs_cells=True)
     writer.write(page.nodes)
     if writer.waiting:
@@ -147,12 +149,13 @@ def practice_notebook(
     """`problems` pairs each page's evidence with the link to its original."""
     cells = Cells()
     checked = {
-        part.label: _checked(evidence, part)
+        _check_name(evidence.page, part, code_only): _checked(evidence, part)
         for evidence, _ in problems
         for part in evidence.page.parts
         if part.exercise
     }
     cells.write(f"# {title}\n\n{_HOW if checked else ''}\n\n")
+    add_unpacking(cells, [evidence for evidence, _ in problems])
     if checked:
         cells.install({name for evidence, _ in problems for name in evidence.libraries})
         tools = _tools() + f"\n\nPARTS.update({checked!r})\n"
@@ -173,6 +176,11 @@ def practice_notebook(
         )
         cells.code("contest.results()")
     return cells.as_json()
+
+
+def _check_name(page: Page, part: Part, is_whole_paper: bool) -> str:
+    """Two problems of a paper may each have a Part 1."""
+    return f"{part.label} of Problem {page.number}" if is_whole_paper else part.label
 
 
 def _checked(evidence: Evidence, part: Part) -> dict[str, Any]:
@@ -206,7 +214,7 @@ def _write_statement(writer: _Writer, code_only: bool) -> None:
             given |= {cell.name for cell in exercise.given}
             cells.code("\n\n".join([exercise.preamble, *new]).strip())
             cells.code(exercise.starter, tags=["starter"])
-            cells.code(f"contest.check({part.label!r}, globals())")
+            cells.code(f"contest.check({_check_name(writer.page, part, code_only)!r}, globals())")
         elif part.kind == "code":
             cells.code("# Your code")
         else:

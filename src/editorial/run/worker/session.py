@@ -10,7 +10,8 @@ from editorial.run.worker.figures import Figures
 
 
 class Session:
-    def __init__(self, page: Path, capture: Capture) -> None:
+    def __init__(self, page: Path, capture: Capture, scratch: Path) -> None:
+        self.scratch = scratch  # removed after the run
         self.capture = capture
         self.figures = Figures()
         self.printed = ""  # by the cell that has just run

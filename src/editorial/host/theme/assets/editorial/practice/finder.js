@@ -5,20 +5,19 @@ import { address, keyOf, start } from "./site.js";
 import { isSolved } from "./state.js";
 
 const PAGE = 100;
-/** @type {Record<string, string>} */
-const CONTESTS = { learn: "Primers", usaaio: "USAAIO", ioai: "IOAI", national: "National rounds" };
 
 start((catalog, root) => {
   const papers = new Map(catalog.papers.map((paper) => [paper.id, paper]));
   /** @param {Problem} problem */
   const withPaper = (problem) => ({ ...problem, from: /** @type {Paper} */ (papers.get(problem.paper)) });
   const problems = catalog.problems.map(withPaper);
+  const contests = new Map(catalog.papers.map((paper) => [paper.contest, paper.contest_title]));
   const query = new URLSearchParams(location.search);
   /** @param {unknown[]} values */
   const distinct = (values) =>
     [...new Set(values.filter(Boolean).map(String))]
       .sort()
-      .map((value) => [value, CONTESTS[value] ?? value]);
+      .map((value) => [value, contests.get(value) ?? value]);
   /** @param {string} name @param {string[][]} options */
   const filter = (name, options) => select([["", "Any"], ...options], query.get(name) ?? "");
   const filters = {

@@ -50,6 +50,7 @@ type Paper = {
   title: string;
   url: string;
   contest: string;
+  contest_title: string;
   year: number | null;
   round: string;
   minutes: number | null;
