@@ -3,7 +3,6 @@
 from editorial.check.mentions import Mention
 from editorial.check.report import Report
 from editorial.check.support import Support, support_of, support_of_overview
-from editorial.project import in_section
 from editorial.read.nodes import Block, Fence, Node
 from editorial.read.numbers import comma_question, with_decimal_comma
 from editorial.read.pages import Pages
@@ -17,7 +16,7 @@ def check_givens(report: Report) -> None:
 def check_overview(report: Report, pages: Pages) -> None:
     """A paper's own page runs no code, so its numbers come from its problems or are cited."""
     page = report.page
-    if page.is_problem or not page.is_readable or not in_section(page.path):
+    if page.is_problem or not page.is_readable or not page.contest:
         return
     beside = map(pages.get, pages.in_folder(page.folder))
     problems = [other for other in beside if other and other.is_problem]

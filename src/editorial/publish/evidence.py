@@ -8,6 +8,7 @@ from typing import Any
 
 from editorial.check.claims import shown
 from editorial.kinds.drawing import Drawing
+from editorial.kinds.fetching import Download, Fetching
 from editorial.kinds.identity import Identity
 from editorial.kinds.valued import Answer, BoundClaim
 from editorial.publish.given_marks import Given
@@ -31,7 +32,10 @@ _NOT_COMPUTED = {
 
 
 class Evidence:
-    def __init__(self, page: Page, record: Record | None) -> None:
+    def __init__(
+        self, page: Page, record: Record | None, supplies: dict[str, bytes] | None = None
+    ) -> None:
+        self.supplies = supplies or {}  # the helpers and data files that the run used
         self.page = page
         self.figures = record.figures if record else {}
         self.libraries = set(record.libraries) if record else set()
@@ -49,12 +53,17 @@ class Evidence:
         step = self._steps.get((subject, kind))
         return self.results[step] if step else None
 
+    @property
+    def downloads(self) -> list[Download]:
+        results = (result for step, result in self.results.items() if isinstance(step, Fetching))
+        return [download for result in results for download in result["downloads"]]
+
     @cached_property
     def _origins(self) -> dict[Step[Any], Origin]:
         return trace_origins(self.page)
 
     def attributes(self, claim: Claim | Part) -> str:
-        """The `title` is the evidence without JavaScript; `reading.js` shows it better."""
+        """The `title` is the evidence without JavaScript; `evidence.js` shows it better."""
         if isinstance(claim, Given):
             return claim.attributes
         if isinstance(claim, Citation):
@@ -93,7 +102,7 @@ class Evidence:
                 answers.add(step.subject)
             elif isinstance(step, Drawing):
                 counts["figure"] += 1
-            elif self.results[step]:
+            elif "output" in self.results[step] or "raised" in self.results[step]:
                 counts["output"] += 1
         counts["answer"] = len(answers)
         return +counts

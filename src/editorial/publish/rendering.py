@@ -7,7 +7,7 @@ from typing import Any
 from markdown import Markdown
 
 from editorial.memo import Memo
-from editorial.publish.addresses import Addresses, asset, download
+from editorial.publish.addresses import Addresses, asset, download, picture_place
 from editorial.publish.data.practice import practice_json
 from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
@@ -17,6 +17,7 @@ from editorial.publish.html.jupyter import rendered_cells
 from editorial.publish.html.prose import Prose
 from editorial.publish.html.slots import Slots, converter
 from editorial.publish.measured import show_measured
+from editorial.publish.notebooks.supplies import as_zip, supplies
 from editorial.publish.notebooks.writer import practice_notebook, solution_notebook
 from editorial.read.links import heading_anchors
 from editorial.read.page import Page
@@ -50,7 +51,8 @@ class Editorial:
 def render(
     page: Page, record: Record | None, source: str, settings: Settings, memo: Memo
 ) -> Editorial:
-    evidence, addresses = Evidence(page, record), settings.addresses
+    evidence = Evidence(page, record, supplies(memo.project, page, record))
+    addresses = settings.addresses
     show_measured(evidence)
     contents = [
         (anchor, words(heading.children))
@@ -67,8 +69,12 @@ def render(
     for name, svg in record.figures.items() if record else ():
         files[asset(page, figure_file(name))] = svg
         files[asset(page, dark_name(figure_file(name)))] = darkened(svg)
+    files |= {picture_place(page, target): content for target, content in page.attachments.items()}
     if page.snippet.text:
         files[download(page, ".py")] = page.snippet.text.encode()
+    if evidence.supplies:
+        script = {page.snippet.path: page.snippet.text.encode()}
+        files[download(page, "-files.zip")] = as_zip(evidence.supplies | script)
     files[download(page, "-practice.ipynb")] = practice_notebook(
         page.title, [(evidence, source)], addresses
     )

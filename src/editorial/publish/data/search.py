@@ -15,12 +15,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from editorial.read.links import heading_anchors
-from editorial.read.nodes import Block, Claim, Heading, Maths, Node, Text
+from editorial.read.nodes import Address, Block, Claim, Heading, Maths, Node, Text
 from editorial.read.page import Page
-from editorial.topics import TOPICS
 
-_OPEN_BLOCKS = ("setting", "question", "item", "note", "warning")
-_MARKUP = re.compile(r"[*`|\[\]]|-{3,}|!(?=\[)")
+_OPEN_BLOCKS = ("setting", "question", "item", "note", "warning", "footnote")
+_MARKUP = re.compile(r"\[![A-Za-z]+\]|(?<=[-*] )\[[ xX]\]|[*`|\[\]]|~~|-{3,}")
 _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"\b\w+(?:[-_\u2013]\w+)+")
 # What a word is worth, by where it stands. In the text it is worth its count, up to _TEXT.
@@ -44,6 +43,8 @@ def words(nodes: Iterable[Node]) -> str:
     for node in nodes:
         if isinstance(node, Text):
             pieces.append(_MARKUP.sub("", node.text))
+        elif isinstance(node, Address):
+            pieces.append(words(node.children))
         elif isinstance(node, Maths):
             pieces.append("…")
         elif isinstance(node, Claim | Heading) or (
@@ -91,8 +92,8 @@ def _terms(text: str) -> list[str]:
 
 def _methods(page: Page) -> list[str]:
     """Searched, but never shown. Neighbours are also joined, as in `batchnorm`."""
-    terms = []
-    for name in (*page.meta.concepts, *(TOPICS[topic].title for topic in page.meta.topics)):
+    terms, topics = [], page.contest.topics if page.contest else {}
+    for name in (*page.meta.concepts, *(topics[topic].title for topic in page.meta.topics)):
         terms += _terms(name) + [a + b for a, b in pairwise(_WORD.findall(name.lower()))]
     return terms
 
