@@ -17,3 +17,5 @@ OUTPUT_BYTES = 4 * MB
 QUOTED_CHARACTERS = 50_000
 FIGURE_BYTES = 1 * MB
 PICTURE_BYTES = 1 * MB
+VARIANTS = 12  # of each template
+VARIANT_ANSWERS = 8  # different ones, at least

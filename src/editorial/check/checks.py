@@ -5,6 +5,8 @@ from typing import Any
 
 from editorial.check.formulas import check_formulas
 from editorial.check.givens import check_givens, check_overview
+from editorial.check.instances import check_instances
+from editorial.check.lists import check_lists
 from editorial.check.marks import check_marks
 from editorial.check.report import Report
 from editorial.check.standing import check_bar, check_links
@@ -14,7 +16,12 @@ from editorial.run.record import Record
 from editorial.step import Step
 
 # The checks that need no run: of the page alone, and of the page among the others.
-ALONE: tuple[Callable[[Report], None], ...] = (check_formulas, check_givens, check_marks)
+ALONE: tuple[Callable[[Report], None], ...] = (
+    check_lists,
+    check_formulas,
+    check_givens,
+    check_marks,
+)
 AMONG: tuple[Callable[[Report, Pages], None], ...] = (check_links, check_bar, check_overview)
 
 
@@ -32,6 +39,7 @@ def check_alone(page: Page, record: Record | None) -> Report:
         check(report)
     if record:
         check_results(report, record, page.steps)
+        check_instances(report, record)
     return report
 
 

@@ -13,6 +13,12 @@ def check_givens(report: Report) -> None:
         _report(report, support_of(report.page))
 
 
+def check_arithmetic(report: Report) -> None:
+    """For a variant, whose other numbers all come from code."""
+    if report.page.is_readable:
+        _report_equations(report, support_of(report.page))
+
+
 def check_overview(report: Report, pages: Pages) -> None:
     """A paper's own page runs no code, so its numbers come from its problems or are cited."""
     page = report.page
@@ -27,10 +33,14 @@ def check_overview(report: Report, pages: Pages) -> None:
             report.add(node.start, f"nothing runs this `{node.language}` block here: {advice}")
 
 
-def _report(report: Report, support: Support) -> None:
+def _report_equations(report: Report, support: Support) -> None:
     for equation in support.equations:
         if problem := equation.problem(report.page.source.text):
             report.add(equation.left.tokens[0].start, problem)
+
+
+def _report(report: Report, support: Support) -> None:
+    _report_equations(report, support)
     for node, mention in support.missing:
         said = " ".join(mention.number.text.split())
         decimal = with_decimal_comma(said)

@@ -16,7 +16,7 @@ def apply_fixes(project: Project, report: Report) -> list[Fix]:
     file = project.root / page.path
     saved = file.read_bytes()
     raw = saved.decode("utf-8-sig", errors="replace")
-    if re.sub(r"\r\n?", "\n", raw) != page.source.text:
+    if re.sub(r"\r\n?", "\n", raw) != page.typed:
         return []
     # Where each CRLF is in the text as read, which is one character shorter for each.
     pairs = [match.start() - index for index, match in enumerate(re.finditer("\r\n", raw))]

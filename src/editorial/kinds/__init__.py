@@ -6,6 +6,7 @@ from editorial.kinds.fetching import Fetching
 from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
 from editorial.kinds.valued import Answer, BoundClaim, Ladder
+from editorial.kinds.variation import Variation
 from editorial.step import Kind
 
 KINDS: tuple[Kind, ...] = (
@@ -18,5 +19,6 @@ KINDS: tuple[Kind, ...] = (
     Ladder,
     Answer,
     Identity,
+    Variation,
     Fetching,
 )

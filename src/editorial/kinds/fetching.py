@@ -113,8 +113,8 @@ class Fetching(Step[Downloads]):
     @classmethod
     def find(cls, place: Place) -> Iterator[Self]:
         top = place.subject
-        if isinstance(top, Top) and "pooch" in top.snippet.imported:
-            pins = tuple(map(str.lower, _SHA256.findall(top.snippet.text)))
+        if isinstance(top, Top) and "pooch" in place.snippet.imported:
+            pins = tuple(map(str.lower, _SHA256.findall(place.snippet.text)))
             yield cls(Watch("", pins), END, 1, top)
 
     def check(self, report: Report, result: Downloads) -> None:

@@ -59,7 +59,12 @@ class Answer(Step[Value]):
     @classmethod
     def find(cls, place: Place) -> Iterator[Self]:
         part = place.subject
-        if not isinstance(part, Part) or not part.check or part.kind == "expression":
+        if (
+            not isinstance(part, Part)
+            or not part.check
+            or part.kind == "expression"
+            or part.template
+        ):
             return
         if computes(place, start := part.start_of("check"), part.check):
             yield cls(Evaluate(part.check), place.cell, place.source.line(start), part)

@@ -1,5 +1,7 @@
 """All that one page and its record give, whatever the other pages hold."""
 
+import json
+import re
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -8,7 +10,7 @@ from markdown import Markdown
 
 from editorial.memo import Memo
 from editorial.publish.addresses import Addresses, asset, download, picture_place
-from editorial.publish.data.practice import practice_json
+from editorial.publish.data.practice import part_spec, practice_json
 from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.body import Body
@@ -21,7 +23,10 @@ from editorial.publish.notebooks.supplies import as_zip, supplies
 from editorial.publish.notebooks.writer import practice_notebook, solution_notebook
 from editorial.read.links import heading_anchors
 from editorial.read.page import Page
+from editorial.read.variants import shown_instances
 from editorial.run.record import Record, figure_file
+
+_SECTION = re.compile(r'<section class="ed-part".*?</section>', re.DOTALL)
 
 
 @dataclass
@@ -51,6 +56,7 @@ class Editorial:
 def render(
     page: Page, record: Record | None, source: str, settings: Settings, memo: Memo
 ) -> Editorial:
+    typed, page = page, next(shown_instances(page, record.results), page) if record else page
     evidence = Evidence(page, record, supplies(memo.project, page, record))
     addresses = settings.addresses
     show_measured(evidence)
@@ -61,7 +67,7 @@ def render(
     ]
     # A site's own extension may read files that the memo cannot know of.
     keep = memo.call if settings.extensions else memo.stored
-    html = keep(f"html {page.path}", partial(_html, evidence, memo), page, record, settings)
+    html = keep(f"html {page.path}", partial(_html, evidence, memo), typed, record, settings)
     editorial = Editorial(contents=contents, evidence=evidence, **html)
     if not page.is_problem:
         return editorial
@@ -70,6 +76,10 @@ def render(
         files[asset(page, figure_file(name))] = svg
         files[asset(page, dark_name(figure_file(name)))] = darkened(svg)
     files |= {picture_place(page, target): content for target, content in page.attachments.items()}
+    if record and page is not typed:
+        variants = keep(f"variants {page.path}", _variants, typed, record, settings)
+        for part in (part for part in page.parts if part.label in variants):
+            files[asset(page, f"{part.anchor}.json")] = json.dumps(variants[part.label]).encode()
     if page.snippet.text:
         files[download(page, ".py")] = page.snippet.text.encode()
     if evidence.supplies:
@@ -83,9 +93,9 @@ def render(
 
 
 def _html(
-    evidence: Evidence, memo: Memo, page: Page, record: Record | None, settings: Settings
+    evidence: Evidence, memo: Memo, typed: Page, record: Record | None, settings: Settings
 ) -> dict[str, Any]:
-    slots = Slots(settings.markdown)
+    page, slots = evidence.page, Slots(settings.markdown)
     prose = Prose(page, evidence, settings.addresses, slots, rendered_cells(evidence, memo))
     html = Body(prose, record).html()
     unseen = [name for name in page.snippet.named if name not in prose.shown_cells]
@@ -95,3 +105,17 @@ def _html(
         "practice": practice_json(page, evidence),
         "counts": dict(evidence.counts()),
     }
+
+
+def _variants(typed: Page, record: Record, settings: Settings) -> dict[str, list[dict[str, Any]]]:
+    """By label, each template's variants: the part's HTML, and what checks an answer to it."""
+    variants: dict[str, list[dict[str, Any]]] = {}
+    for page in shown_instances(typed, record.results):
+        show_measured(evidence := Evidence(page, record))
+        prose = Prose(page, evidence, settings.addresses, Slots(settings.markdown), {})
+        sections = _SECTION.findall(Body(prose, record).html())
+        for part, html in zip(page.parts, sections, strict=True):
+            if part.found is not None:
+                spec = part_spec(page, part, evidence)
+                variants.setdefault(part.label, []).append({"html": html, "spec": spec})
+    return variants

@@ -22,20 +22,23 @@ class _Rule:
 
 
 _PAGE = ("page",)
-_LETTERED = re.compile(r" *(?:[-*+] +)?\(?([A-Ha-h])[.)] +")
+# An option's letter or, for a number, a wrong answer in brackets.
+_WRONG = re.compile(
+    r" *(?:(?:[-*+] +)?\(?([A-Ha-h])[.)]|[-*+] +\(([-−0-9.{(\[]\S*?(?:, \S+?)*?)\)) +"
+)
 _MARKED = re.compile(r" *[-*+] +\(([0-9]+(?:\.[0-9]+)?)\) +")
 _ANSWER_OPTIONS = ("answer", "check", "precision", "variables")
 _CODE_OPTIONS = ("code", "checker", "scorer", "given", "baseline", "ladder")
 _RULES = {
     "setting": _Rule(parents=_PAGE),
     "question": _Rule(
-        ("points", "kind", "graded", "topics", "bans"),
+        ("points", "kind", "graded", "topics", "bans", "variants"),
         _PAGE,
         re.compile(r" *(?:[-*+] +)?\(?([A-H])[.)] +"),  # (a), (b) are steps, not options
     ),
     "hint": _Rule(parents=(*_PAGE, "drill")),
     "solution": _Rule((*_ANSWER_OPTIONS, *_CODE_OPTIONS, "authors"), _PAGE),
-    "wrong": _Rule(parents=("solution",), item=_LETTERED),
+    "wrong": _Rule(parents=("solution",), item=_WRONG),
     "checklist": _Rule(parents=("solution",), item=_MARKED),
     "mistake": _Rule(("replace", "with")),
     "figure": _Rule(("alt",)),
@@ -155,7 +158,9 @@ class _Reader(Outline):
         owner = self.open[-2] if self.inner.name in ENTRIES else self.inner
         pattern = _RULES.get(owner.name, _Rule()).item
         if pattern and (match := pattern.match(line)):
-            item = Block(start, "item", match[1].upper(), indent=owner.indent + 2)
+            item = Block(
+                start, "item", match[match.lastindex or 0].upper(), indent=owner.indent + 2
+            )
             self.push_entry(item, 0, start + match.end())
 
     def _open_block(self, start: int, match: re.Match[str]) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from editorial import limits
 from editorial.findings import Finding, Refused
 from editorial.project import SECTIONS, problem_number, snippet_path, top_folder
+from editorial.read.blanks import find_blanks, masked
 from editorial.read.blocks import read_blocks
 from editorial.read.contest import Contest, read_contest
 from editorial.read.front_matter import (
@@ -44,6 +45,8 @@ class Page:
     notebook: Notebook | None = None
     pictures: dict[str, bytes] = field(default_factory=dict)  # the files that it shows, by path
     is_readable: bool = True  # False when the page or its snippet was refused
+    typed: str = ""  # the text with its blanks
+    kinds: Sequence[Kind] = ()
     fingerprint: str = ""  # all that it was read from
 
     @property
@@ -111,7 +114,9 @@ def read_page(
 ) -> Page:
     if not contest and top_folder(path).lower() in SECTIONS:
         contest = read_contest(top_folder(path))
-    page = Page(Source(path, text), Snippet(snippet_path(path)), contest)
+    blanks = find_blanks(text) if contest and path.endswith(".md") else []
+    source = Source(path, masked(text, blanks), blanks=blanks)
+    page = Page(source, Snippet(snippet_path(path)), contest, typed=text, kinds=kinds)
     page.fingerprint = "\0".join([path, text, snippet_text, repr(contest)])
     try:
         if path.endswith(".ipynb"):
@@ -124,7 +129,7 @@ def read_page(
             message = f"the private-use character U+{ord(reserved[0]):X} cannot stand on a page"
             raise Refused(page.source.finding(reserved.start(), message))
         if page.is_problem:
-            _read_problem(page, snippet_text, kinds)
+            _read_problem(page, snippet_text)
         else:
             _read_plain(page)
         share_macros(page.all_nodes)
@@ -146,7 +151,7 @@ def _read_plain(page: Page) -> None:
             page.source.report(node.start, "only a problem's page has a snippet to run this")
 
 
-def _read_problem(page: Page, snippet_text: str, kinds: Sequence[Kind]) -> None:
+def _read_problem(page: Page, snippet_text: str) -> None:
     assert page.contest
     source, topic = page.source, page.contest.topic_parser
     page.meta, start = read_front_matter(
@@ -162,4 +167,4 @@ def _read_problem(page: Page, snippet_text: str, kinds: Sequence[Kind]) -> None:
         page.is_readable = False
     page.parts = read_parts(source, page.nodes, page.snippet if page.is_readable else None, topic)
     if page.is_readable:
-        page.steps = read_steps(source, page.nodes, page.parts, page.snippet, kinds)
+        page.steps = read_steps(source, page.nodes, page.parts, page.snippet, page.kinds)

@@ -2,9 +2,11 @@
 
 import ast
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any
 
+from editorial.read.blanks import Blank
 from editorial.read.exercise import Exercise, read_exercise
 from editorial.read.formula import Variable, read_formula, read_variable
 from editorial.read.front_matter import Parser, one_of, parse_each
@@ -54,6 +56,9 @@ class Part:
     formula: ast.expr | None = None
     variables: tuple[Variable, ...] = ()
     exercise: Exercise | None = None
+    template: str = ""  # the cell that draws its variants
+    blanks: list[Blank] = field(default_factory=list)
+    found: Any = None  # in a variant, what `check` gave
 
     @property
     def anchor(self) -> str:
@@ -78,6 +83,7 @@ def read_parts(
 ) -> list[Part]:
     """`snippet` is None when it could not be read, and nothing can be said of its cells."""
     parts = _group(source, nodes)
+    _share_blanks(source, parts, nodes)
     labels = set()
     for part in parts:
         if part.label in labels:
@@ -88,7 +94,6 @@ def read_parts(
             source.report(part.question.start, f"part {part.label} has no `solution` block")
             continue
         _read_answer(source, part)
-        _check_lists(source, part)
         if snippet:
             part.exercise = read_exercise(source, snippet, part.solutions[0], part.bans)
     return parts
@@ -116,6 +121,24 @@ def _group(source: Source, nodes: list[Node]) -> list[Part]:
             else:
                 source.report(node.start, f"a `{node.name}` must follow its part's `question`")
     return parts
+
+
+def _share_blanks(source: Source, parts: list[Part], nodes: list[Node]) -> None:
+    owners: dict[Node, Part] = {}
+    for part in parts:
+        part.template = part.question.option("variants")
+        if part.template and not source.path.endswith(".md"):
+            source.report(part.question.start, "a template needs a Markdown page and a snippet")
+        owners |= dict.fromkeys([part.question, *part.hints, *part.solutions], part)
+    for blank in source.blanks:
+        place = bisect_right(nodes, blank.start, key=lambda node: node.start)
+        owner = owners.get(nodes[place - 1]) if place else None
+        if owner and owner.template:
+            owner.blanks.append(blank)
+        else:
+            source.report(
+                blank.start, "a `<<blank>>` belongs in a part whose question has `variants`"
+            )
 
 
 def _values(source: Source, block: Block, name: str, parse: Parser, split: str = "") -> Any:
@@ -175,7 +198,7 @@ def _evident_kind(part: Part) -> str:
         return "code"
     if re.fullmatch("[A-Za-z]", answer) or part.question.blocks("item"):
         return "choice"
-    return "open" if read_written(answer) is None else "number"
+    return "number" if part.template or read_written(answer) is not None else "open"
 
 
 def _read_question(source: Source, part: Part, topic: Parser) -> None:
@@ -206,7 +229,9 @@ def _read_answer(source: Source, part: Part) -> None:
     for name in needs.get(part.kind, []):
         if not solution.option(name):
             source.report(solution.start, f"the solution of a `{part.kind}` part needs `{name}`")
-    if part.kind == "choice":
+    if part.blanks:  # only a variant has an answer
+        part.answer = ""
+    elif part.kind == "choice":
         part.answer = part.answer.strip("().").upper()
     elif part.kind == "number":
         part.written = _values(source, solution, "answer", _written)
@@ -216,28 +241,3 @@ def _read_answer(source: Source, part: Part) -> None:
         part.variables = _values(source, solution, "variables", read_variable, ";")
     elif option := solution.options.get("answer"):
         solution.answer_nodes = read_prose(source, option.start, option.start + len(option.value))
-
-
-def _check_lists(source: Source, part: Part) -> None:
-    letters = [option.title for option in part.options]
-    if letters != list("ABCDEFGH"[: len(letters)]):
-        source.report(part.options[0].start, "the options must be lettered A, B, C and so on")
-    elif part.kind == "choice" and part.answer and part.answer not in (letters or [*"ABCDEFGH"]):
-        source.report(part.start_of("answer"), f"the answer `{part.answer}` is not an option")
-    elif reasons := part.items("wrong"):
-        explained = sorted(reason.title for reason in reasons)
-        others = [letter for letter in letters if letter != part.answer]
-        if explained != others:
-            message = (
-                f"the wrong options are {', '.join(others) or 'not listed'}, but this explains"
-            )
-            source.report(reasons[0].start, f"{message} {', '.join(explained)}")
-    for block in (*part.solutions[0].blocks("wrong"), *part.solutions[0].blocks("checklist")):
-        if not block.blocks("item"):
-            example = "- A. text" if block.name == "wrong" else "- (2) text"
-            source.report(block.start, f"a `{block.name}` block holds lines like `{example}`")
-    if marks := part.items("checklist"):
-        total = round(sum(float(mark.title) for mark in marks), 6)
-        if total != part.points:
-            message = f"the checklist adds up to {total:g} points, but the part has {part.points}"
-            source.report(marks[0].start, message)

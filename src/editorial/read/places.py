@@ -17,12 +17,11 @@ from editorial.step import END, Kind, Step
 class Top(Node):
     """Stands for the page as a whole."""
 
-    snippet: Snippet
-
 
 @dataclass
 class Place:
     source: Source
+    snippet: Snippet
     subject: Node | Part  # a part's place is at the end of its solution
     cell: str  # the last one embedded, here or above
     quote: Fence | None = None  # the `output` fence that comes next
@@ -35,7 +34,7 @@ def figure_cell(snippet: Snippet, figure: str) -> str:
 def read_steps(
     source: Source, nodes: list[Node], parts: list[Part], snippet: Snippet, kinds: Sequence[Kind]
 ) -> list[Step[Any]]:
-    places = _Walk(source, parts, snippet).places([Top(0, snippet), *nodes])
+    places = _Walk(source, parts, snippet).places([Top(0), *nodes])
     return [step for place in places for kind in kinds for step in kind.find(place)]
 
 
@@ -59,11 +58,11 @@ class _Walk:
             elif isinstance(node, Block) and node.name == "figure" and node.title:
                 self._embed(node, figure_cell(self.snippet, node.title))
             if not isinstance(node, Text):
-                yield Place(self.source, node, self.cell, quote)
+                yield Place(self.source, self.snippet, node, self.cell, quote)
             if held := inside(node):
                 yield from self.places(held)
             if isinstance(node, Block) and node in self.answered:
-                yield Place(self.source, self.answered[node], self.cell)
+                yield Place(self.source, self.snippet, self.answered[node], self.cell)
 
     def _embed(self, node: Node, name: str) -> None:
         if name not in self.snippet.named:

@@ -9,6 +9,7 @@ from pathlib import Path
 from editorial import limits
 from editorial.findings import Finding, Refused
 from editorial.project import Project
+from editorial.read.blanks import Blank
 
 
 @dataclass
@@ -16,6 +17,7 @@ class Source:
     path: str
     text: str
     findings: list[Finding] = field(default_factory=list)
+    blanks: list[Blank] = field(default_factory=list, kw_only=True)  # masked in `text`
     # What `[label]: address "title"` defines. A footnote's label starts with `^`.
     references: dict[str, tuple[str, str]] = field(default_factory=dict)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from editorial import limits
 from editorial.publish.addresses import Addresses, download
 from editorial.read.page import Page
 from editorial.read.parts import Part
@@ -72,6 +73,8 @@ def _part(page: Page, part: Part) -> dict[str, Any]:
         "hints": len(part.hints),
         "topics": page.topics_of(part),
     }
-    if part.kind in ("choice", "number", "expression"):
+    if part.template:
+        entry["variants"] = limits.VARIANTS
+    elif part.kind in ("choice", "number", "expression"):
         entry["answer"] = part.answer
     return entry

@@ -4,23 +4,26 @@ import json
 import posixpath
 from typing import Any
 
+from editorial import limits
 from editorial.kinds.identity import Identity
 from editorial.kinds.valued import Answer
 from editorial.publish.evidence import Evidence
 from editorial.read.exercise import Exercise
-from editorial.read.numbers import Number, Written
+from editorial.read.numbers import Number, Written, read_written
 from editorial.read.page import Page
 from editorial.read.parts import Part
 
 
 def practice_json(page: Page, evidence: Evidence) -> str:
-    parts = {part.label: _part(page, part, evidence) for part in page.parts if part.solutions}
+    parts = {part.label: part_spec(page, part, evidence) for part in page.parts if part.solutions}
     # With no `<` in it, nothing in the data can close the script element that holds it.
     return json.dumps({"id": page.id, "parts": parts}).replace("<", "\\u003c")
 
 
-def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
+def part_spec(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
     data: dict[str, Any] = {"mode": "self", "points": part.points, "graded": part.graded}
+    if part.template:
+        data["variants"] = limits.VARIANTS
     if part.options:
         data |= {"mode": "choice", "answer": part.answer}
     elif part.written is not None and part.kind == "number":
@@ -28,11 +31,17 @@ def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
         is_rounded = precision.absolute or precision.relative
         if is_rounded and (found := evidence.result(part, Answer)):
             answer = found["value"]
+        elif is_rounded and part.found is not None:
+            answer = part.found
         data |= {
             "mode": "number",
             "answer": answer,
             "absolute": precision.absolute,
             "relative": precision.relative,
+            "wrong": [
+                {"label": item.title, "answer": _plain(read_written(item.title) or item.title)}
+                for item in part.items("wrong")
+            ],
         }
     elif (drawn := evidence.result(part, Identity)) and drawn["samples"]:
         data |= {

@@ -109,6 +109,8 @@ class Body:
         if block.name in _FOLDS:
             return self._fold(block, title or _FOLDS[block.name])
         default = _BOXES.get(block.name, "")
+        if block.name == "wrong" and self.part and self.part.kind == "number":
+            default = "Usual wrong answers"
         if title and block.name in ("mistake", "drill"):
             title = f"{default}: {title}"
         caption = slots.line('<p class="ed-box-title">', title or default, "</p>")
@@ -144,7 +146,7 @@ class Body:
         return self.slots.inline(f"<span{self.prose.evidence.attributes(part)}>{html}</span>")
 
     def _answer_table(self) -> str:
-        answered = [part for part in self.page.parts if part.solutions and part.answer]
+        answered = [part for part in self.page.parts if part.answer and not part.template]
         if len(answered) < 2:
             return ""
         head = "<tr><th>Part</th><th>Points</th><th>Answer</th></tr>"

@@ -38,7 +38,7 @@ class Worker:
         self.trace = (folder / "trace").open("ab", buffering=0)
         self.capture = Capture(folder, self.root)
         self.module = types.ModuleType("__main__")
-        self.session = Session(self.root / self.order.page, self.capture, folder)
+        self.session = Session(self.root, self.order.page, self.capture, folder)
         self.figures = self.session.figures
         self.results: list[Any] = [None] * len(self.order.tasks)
         self.failures: list[Failure] = []

@@ -10,7 +10,7 @@ from editorial.run.worker.figures import Figures
 
 
 class Session:
-    def __init__(self, page: Path, capture: Capture, scratch: Path) -> None:
+    def __init__(self, root: Path, page: str, capture: Capture, scratch: Path) -> None:
         self.scratch = scratch  # removed after the run
         self.capture = capture
         self.figures = Figures()
@@ -19,7 +19,8 @@ class Session:
         # The page's own code binds its names here, out of the snippet's sight.
         self.names: dict[str, Any] = {"__name__": "__main__"}
         self._followed: dict[str, Any] = {}
-        self._page = page
+        self.root = root  # of the copy of the project
+        self._page = root / page
 
     def follow(self, namespace: dict[str, Any]) -> None:
         """Take over what the last cell bound or deleted."""
