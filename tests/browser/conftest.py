@@ -49,11 +49,23 @@ def small(club):
     yield from serve(club.root / "site")
 
 
+def launch(chromium, **options):
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    return chromium.launch(executable_path=next(found, None), **options)
+
+
 @pytest.fixture(scope="package")
 def browser():
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=next(found, None))
+        yield launch(playwright.chromium)
+
+
+@pytest.fixture
+def caching_page(browser):
+    """A page with the back/forward cache on. Go back with `wait_until="commit"`."""
+    own = launch(browser.browser_type, ignore_default_args=["--disable-back-forward-cache"])
+    yield own.new_page()
+    own.close()
 
 
 @pytest.fixture

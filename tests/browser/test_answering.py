@@ -60,6 +60,7 @@ def test_a_verdict_goes_with_an_edit_and_a_review_starts_clean_but_keeps_new_tex
     page.reload()
     expect(box).to_have_value("0.5")
     box.press("Enter")
+    expect(answer(page, "1.2", "7")).to_contain_text("so it stays solved")
     expect(progress(page, "1.2")).to_have_value("alone")
 
 

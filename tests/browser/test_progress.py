@@ -194,6 +194,25 @@ def test_the_finders_filters_live_in_its_address(imported, small):
     expect(imported.locator(".ed-sheet .ed-part h2")).to_have_text(["1.4 A proof"])
 
 
+def test_pages_from_the_back_forward_cache_catch_up(caching_page, small):
+    page = caching_page
+    page.goto(small + "practice/?progress=unsolved&topic=calculus")
+    expect(page.locator(".ed-chip")).to_have_text(["1.2", "1.3", "1.4"])
+    page.evaluate("window.isCached = true")
+    page.get_by_role("link", name="1.2").click()
+    answer(page, "1.2", "1/2")
+    page.evaluate("window.isCached = true")
+    page.goto(small + "practice/sit/?paper=usaaio/2030/round-1")
+    press(page, "Start the clock")
+
+    page.go_back(wait_until="commit")
+    expect(page.get_by_role("alert")).to_contain_text("held back")
+    assert page.evaluate("window.isCached")
+    page.go_back(wait_until="commit")
+    expect(page.locator(".ed-chip")).to_have_text(["1.3", "1.4"])
+    assert page.evaluate("window.isCached")
+
+
 def test_the_finder_follows_another_tab(visit, small):
     finder = visit(small + "practice/?progress=unsolved&topic=calculus")
     expect(finder.locator(".ed-chip")).to_have_text(["1.2", "1.3", "1.4"])

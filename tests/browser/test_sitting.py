@@ -1,5 +1,6 @@
 from urllib.parse import urlencode
 
+import pytest
 from playwright.sync_api import expect
 
 from .pages import MOCK, SHORT, answer, part, press, write_code
@@ -107,6 +108,22 @@ def test_the_time_runs_out_with_the_network_cut(visit, small):
     expect(part(page, "1.1")).to_contain_text("because you saw the solution")
 
 
+@pytest.mark.slow
+def test_code_waits_to_be_marked_until_the_network_is_back(visit, small):
+    page = visit(small + SIT)
+    press(page, "Start the clock")
+    part(page, "2.1").wait_for()
+    page.context.set_offline(True)
+    part(page, "2.1").get_by_role("textbox").fill("def double(x): return x + x")
+    press(page, "Finish")
+    page.get_by_role("button", name="Check it again").wait_for()
+    expect(page.locator(".ed-total")).to_have_text("Total: 0 of 27 (1 to mark)")
+    page.context.set_offline(False)
+    press(page, "Check it again")
+    expect(page.locator(".ed-total")).to_have_text("Total: 6 of 27")
+    visit.problems[:] = [line for line in visit.problems if "DISCONNECTED" not in line]
+
+
 def test_another_tab_follows_the_finish_and_a_discarded_sitting_leaves_nothing(visit, small):
     page = visit(small + SIT)
     expect(page.locator("#tool")).to_contain_text("Bring a pencil.")
@@ -125,6 +142,13 @@ def test_another_tab_follows_the_finish_and_a_discarded_sitting_leaves_nothing(v
     expect(other.locator(".ed-total")).to_have_text("Total: 3 of 27")
     other.goto(small + "practice/")
     expect(other.locator(".ed-chip.ed-missed")).to_have_count(5)
+    report = page.url
+    page.goto(small + SIT)
+    press(page, "Start the clock")
+    page.goto(report)
+    expect(page.get_by_role("timer")).to_be_visible()
+    press(page, "Discard")
+    page.get_by_role("link", name="Your report of").click()
     press(page, "Discard this sitting")
     expect(other.locator(".ed-chip:not(.ed-none)")).to_have_count(0)
 

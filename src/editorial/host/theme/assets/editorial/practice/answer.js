@@ -60,5 +60,7 @@ export function answerBox(part, spec, id, save, submit) {
   const given = spec.mode === "code" && givenCode(spec);
   const element = el("div", { className: "ed-try ed-no-print" }, given, input.element, actions, verdict);
   all(part, ".ed-question")[0].after(element);
-  return { ...input, element, actions, say, show, withdraw };
+  /** Adds to the verdict. @param {Node} remark */
+  const add = (remark) => verdict.append(remark);
+  return { ...input, element, actions, say, add, show, withdraw };
 }

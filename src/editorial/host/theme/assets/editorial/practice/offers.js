@@ -47,7 +47,7 @@ function sectionsOf(paper, problems) {
     });
 }
 
-/** @param {Sitting} sitting @param {Offer} offer */
+/** @param {Sitting} sitting @param {Pick<Offer, "id" | "sections">} offer */
 export function isSittingOf(sitting, offer) {
   /** @param {Sitting} own */
   const listed = (own) => `${questionsOf(own).map(({ problem, label, variant }) => [problem, label, variant])}`;

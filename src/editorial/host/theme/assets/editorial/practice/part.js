@@ -1,14 +1,14 @@
 // Brings one part to life for practice: check my answer, run my code, and note what happened.
 import { answerBox } from "./answer.js";
 import { checklist, hasChecklist } from "./checklist.js";
-import { all, button, downloadLink } from "./dom.js";
+import { all, button, downloadLink, el } from "./dom.js";
 import { grade } from "./grade.js";
 import { idOf } from "./ids.js";
 import { lastSelfMark, note, stateOf, watchStates } from "./marks.js";
 import { onReveal } from "./reveal.js";
 import { isJudged, isUntouched, runCode } from "./running.js";
 import { standing } from "./standing.js";
-import { isDue } from "./state.js";
+import { isDue, isSolved } from "./state.js";
 import * as store from "./store.js";
 
 /** @typedef {import("./answer.js").Box} Box */
@@ -69,6 +69,8 @@ export function mountPart(part, spec, item, notebook) {
     note(item, { kind: "attempt", right });
     // Trying the options one by one is no better than looking.
     if (spec.mode === "choice" && !right) note(item, { kind: "help", seen: "option" });
+    if (!right && isSolved(stateOf(item.part).status))
+      box.add(el("p", {}, "You solved this part earlier, so it stays solved."));
   }
   function showAnswer() {
     const stored = store.get("answers", id);

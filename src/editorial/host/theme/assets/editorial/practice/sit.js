@@ -28,11 +28,11 @@ function paperList(catalog) {
   return table(["Paper", "Points", "Minutes", "You"], rows);
 }
 
-/** @param {Offer} offer */
+/** @param {Pick<Offer, "id" | "sections">} offer */
 const sittingsFor = (offer) =>
   sittingsOf(store.progress).filter(([, sitting]) => isSittingOf(sitting, offer));
 
-/** @param {Offer} offer */
+/** @param {Pick<Offer, "id" | "sections">} offer */
 const running = (offer) =>
   sittingsFor(offer).find(([, sitting]) => currentSection(sitting, Date.now()))?.[0];
 
@@ -44,6 +44,13 @@ function earlierReports(catalog, offer) {
     return el("li", {}, link, `: ${tallyText(total)}`);
   });
   return links.length > 0 && el("ul", {}, ...links);
+}
+
+/** An earlier report holds the solutions, so it waits while its paper is sat again. @param {string} id */
+function toShow(id) {
+  const named = store.get("sittings", id);
+  if (!named || named.discarded) return;
+  return running({ id: named.paper, sections: named.sections }) ?? id;
 }
 
 /** @param {Offer} offer @param {Section[]} sections */
@@ -87,8 +94,7 @@ start(async (catalog, root) => {
   }
 
   const named = query.get("sitting") ?? "";
-  const isKnown = sittingsOf(store.progress).some(([id]) => id === named);
-  const id = isKnown ? named : offer && running(offer);
+  const id = toShow(named) ?? (offer && running(offer));
   if (id) return follow(id);
   await choose(named && warning("This browser does not hold that sitting. A sitting stays in the browser in which it was sat."));
 });
