@@ -54,7 +54,7 @@ def test_files_and_attachments_are_published_and_marked_unless_only_a_draft_show
     box.write(f"docs/{FOLDER}/a.png", grey)
 
     html = BeautifulSoup(box.html(), "html.parser")
-    asked, solved = html.select(".ed-picture")
+    asked, solved = html.select(".ed-contributed")
     assert "not drawn by code" in asked.text
     assert (asked.img["src"], solved.img["width"]) == ("../my%20sketch.svg", "90")
     assert box.read(f"site/{FOLDER}/my sketch.svg").encode() == SVG

@@ -22,4 +22,4 @@ def picture_html(page: Page, picture: Address, addresses: Addresses) -> str:
         html += f' width="{picture.width}"'
     if not page.is_problem:
         return f"{html}>"
-    return f'<span class="ed-picture">{html}><small>{CONTRIBUTED}</small></span>'
+    return f'<span class="ed-contributed">{html}><small>{CONTRIBUTED}</small></span>'

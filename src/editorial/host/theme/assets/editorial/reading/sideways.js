@@ -1,6 +1,6 @@
 // Whatever scrolls sideways says on which side there is more, and becomes a stop for the Tab key.
 (() => {
-  const SCROLLERS = ".ed-scrolls, .ed-answer, .ed-output, pre > code";
+  const SCROLLERS = ".ed-scrolls, .ed-answer, .ed-output, pre > code, .ed-editor > textarea";
 
   /** @param {Element} box */
   function sidesWithMore({ scrollLeft, scrollWidth, clientWidth }) {
