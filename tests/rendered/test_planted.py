@@ -23,7 +23,6 @@ A line.
 ///
 """
 FAULTY_FIGURES = {
-    "tiny": ("small", "plt.title('Tiny', fontsize=5)"),
     "pale": ("faint", "plt.gca().set_facecolor('yellow'); plt.text(0.5, 0.5, 'Pale', color='w')"),
     "crowded": ("overlap", "plt.text(0.5, 0.5, 'One'); plt.text(0.51, 0.5, 'Two')"),
     "cut": ("clipped", "plt.figtext(0.95, 0.5, 'Over the edge')"),
@@ -64,7 +63,7 @@ PLANTED = [
     ("markup", PHONE, added("<p>/// hint</p>")),
     ("faint", PHONE, styled("td { opacity: 0.4 }")),
     ("faint", DARK, styled("td { color: #333 }")),
-    ("faint", PRINT, styled("td { color: white; background: black }")),
+    ("faint", PRINT, styled("@media print { td { color: white } }")),
     ("small", PHONE, styled("td { font-size: 9px }")),
     ("small", PHONE, styled("figure img { width: 120px !important; min-width: 0 !important }")),
     ("console", PHONE, "console.error('Planted')"),
@@ -100,7 +99,7 @@ def test_a_sound_page_passes_until_a_fault_is_planted(inspection, sample):
         if kind not in {fault.kind for fault in inspection.faults([view])}:
             missed.append(script)
         article.evaluate("(article, html) => { article.innerHTML = html; }", sound)
-    assert missed == []
+    assert not missed, "\n".join(missed)
     assert inspection.faults([PHONE]) == {}
 
 

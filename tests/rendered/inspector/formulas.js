@@ -50,14 +50,15 @@ function follows(first, second) {
  */
 function outOfLine(formula) {
   const sentence = sentenceOf(formula);
-  let outermost = formula.place.element;
-  while (outermost.parentElement && outermost.parentElement !== sentence) {
-    if (getComputedStyle(outermost).float !== "none") return "floats";
-    outermost = outermost.parentElement;
+  /** @type {Element | null} */
+  let element = formula.place.element;
+  for (; element && element !== sentence; element = element.parentElement) {
+    const { float, display } = getComputedStyle(element);
+    if (float !== "none") return "floats";
+    const holdsNoWords = element.textContent === formula.node.textContent;
+    if (holdsNoWords && !/^(inline|math$)/.test(display)) return `is set apart, as a ${display}`;
   }
-  const { display } = getComputedStyle(outermost);
-  const sharesIt = outermost.textContent !== formula.node.textContent;
-  return sharesIt || /^(inline|math$)/.test(display) ? "" : `is set apart, as a ${display}`;
+  return "";
 }
 
 /** @param {Piece} formula */

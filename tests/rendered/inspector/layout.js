@@ -7,7 +7,6 @@ import {
   excessDown,
   hasArea,
   intersection,
-  paddingBox,
 } from "./boxes.js";
 import { describe, fault, pixels } from "./faults.js";
 import { lines } from "./survey.js";
@@ -94,15 +93,16 @@ export function* overlaps({ pieces }) {
 }
 
 /** @param {Survey} survey */
-export function* sidewaysScrolling({ pieces, frames, isPrint }) {
+export function* sidewaysScrolling({ places, frames, isPrint }) {
   const page = document.documentElement;
   if (page.scrollWidth > page.clientWidth) {
-    const room = paddingBox(page);
-    const culprit = pieces.find(
-      ({ place, boxes }) => !place.frames.length && boxes.some(({ right }) => right > room.right),
+    const culprit = places.findLast(
+      ({ element, frames: around }) =>
+        around.every((frame) => frame.element === element) &&
+        element.getBoundingClientRect().right > page.clientWidth + SLACK,
     );
     const excess = pixels(page.scrollWidth - page.clientWidth);
-    yield fault("sideways", culprit?.node ?? document.body, `makes the page ${excess} too wide`);
+    yield fault("sideways", culprit?.element ?? document.body, `makes the page ${excess} too wide`);
   }
   if (isPrint) return; // paper does not scroll, so there it is clipped
   for (const { element, style } of frames) {
