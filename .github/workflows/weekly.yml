@@ -53,6 +53,13 @@ jobs:
           ATEN_CPU_CAPABILITY: default
           NPY_DISABLE_CPU_FEATURES: X86_V3 X86_V4 AVX512_ICL AVX512_SPR
 
+  mutants:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/set-up
+      - run: editorial mutate --count 1000
+
   without-mkdocs:
     runs-on: ubuntu-latest
     steps:

@@ -150,9 +150,10 @@ import numpy as np
 
 def check_which_die(which_die: Callable[..., np.ndarray]) -> None:
     rng = np.random.default_rng(0)
-    for k, m, n in [(2, 2, 1), (3, 4, 5), (4, 6, 2000)]:
+    cases = [(2, 2, 1, 6), (3, 4, 5, 10), (4, 6, 2000, 2005), (4, 6, 2000, 1)]
+    for k, m, n, likeness in cases:  # the last dice differ by a huge factor
         prior = rng.dirichlet(np.full(k, 5))
-        faces = rng.dirichlet(np.full(m, 5 + n), size=k)
+        faces = rng.dirichlet(np.full(m, likeness), size=k)
         rolls = rng.choice(m, size=n, p=faces[0])
         exact = [Fraction(p) for p in prior]  # fractions are never rounded to zero
         for die, face in np.ndindex(k, m):

@@ -226,7 +226,7 @@ import numpy as np
 
 def check_forest(forest: Callable[..., np.ndarray]) -> None:
     rng = np.random.default_rng(0)
-    for n, d, m, depth in [(2, 1, 1, 1), (3, 2, 2, 2), (30, 4, 5, 3)]:
+    for n, d, m, depth in [(1, 1, 1, 1), (2, 1, 1, 1), (3, 2, 2, 2), (30, 4, 5, 3)]:
         q = 2**depth - 1
         X = rng.integers(5, size=(n, d)).astype(float)
         feature = rng.integers(d, size=(m, q))

@@ -315,6 +315,7 @@ class Recorder:
         self.dice, self.episodes = random.Random(0), []
 
     def reset(self, seed: int) -> int:
+        assert seed == 2025, f"start each episode with env.reset(2025), not {seed}"
         self.episodes.append([])
         self.state = 0
         return 0
@@ -427,6 +428,7 @@ class Recorder:
         self.dice, self.episodes = random.Random(0), []
 
     def reset(self, seed: int) -> int:
+        assert seed == 2025, f"start each episode with env.reset(2025), not {seed}"
         self.episodes.append([])
         self.state = 0
         return 0

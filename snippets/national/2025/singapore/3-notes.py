@@ -44,7 +44,7 @@ import numpy as np
 def check_answer(answer: Callable[..., tuple]) -> None:
     rng = np.random.default_rng(0)
     names = "ant bee cat dog eel fox gnu hen jay owl pig ram rat yak elk emu cod ape"
-    for trap in ("none", "capitals", "length"):
+    for trap in ("none", "capitals", "length", "padding", "rare", "less common"):
         words = rng.permutation(names.split()).tolist()
         a, b, c = words[:3]
         ranked = [[a, b, c, words[3]], [a, b, *words[4:6]], words[6:10]]
@@ -53,10 +53,21 @@ def check_answer(answer: Callable[..., tuple]) -> None:
         if trap == "length":
             ranked[2] = [a, *words[6:]] * 6
         ranked += [["oak", "elm"], ["ash", "fir"], ["yew", "ivy"]]
-        order = rng.permutation(6).tolist()
+        if trap == "padding":  # it has every word, but only because it is so long
+            ranked[2] = [a, b, c, *(f"pad{i}" for i in range(80))]
+            ranked += [[f"tree{i}", f"bush{i}"] for i in range(6)]
+        question = [a, b, c]
+        if trap in ("rare", "less common"):  # a commoner word must not count for more
+            question += ["the", "and"]
+            ranked[1:3] = [["the", "and", *words[4:6]], words[6:10]]
+            for i in range(42):
+                shared = [words[i % 3]] if trap == "less common" else []
+                pads = [f"pad{i % 7}x{j}" for j in range(20)]
+                ranked.append([question[3 + i % 2], *shared, *pads])
+        order = rng.permutation(len(ranked)).tolist()
         notes = [" ".join(ranked[rank]) for rank in order]
         expected = [order.index(0), order.index(1)]
-        best, reply = answer(f"{a} {b} {c}", notes)
+        best, reply = answer(" ".join(question), notes)
         assert list(best) == expected, f"expected the notes {expected}, got {best}"
         quote = notes[expected[0]].lower()
         assert quote in reply.lower(), f"{reply!r} does not quote the best note"

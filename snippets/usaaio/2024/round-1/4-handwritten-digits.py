@@ -92,6 +92,9 @@ def check_gradients(gradients: Callable[..., tuple]) -> None:
             message = f"for {name}, expected\n{expected.round(4)}\ngot\n{got.round(4)}"
             assert got.shape == expected.shape, message
             assert np.allclose(got, expected, rtol=1e-4, atol=1e-5), message
+    params = (np.ones((1, 1)), np.zeros(1), np.array([[1.0, 2.0]]), np.zeros(2))
+    got = gradients(np.zeros((1, 1)), np.array([0]), params)[1]
+    assert np.allclose(got, 0), f"the slope of the ReLU at 0 is 0, but b1 gets {got}"
 
 
 # %% tiny_gradients

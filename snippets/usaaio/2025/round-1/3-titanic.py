@@ -527,6 +527,8 @@ def check_log_reg(My_Log_Reg: type) -> None:
         assert np.array_equal(got, expected), f"expected labels {expected}, got {got}"
         expected, got = np.mean(expected == y), model.score(X, y)
         assert np.isclose(got, expected), f"expected accuracy {expected}, got {got}"
+        got = model.predict(np.zeros((2, d)))
+        assert np.all(got), f"a probability of exactly 0.5 gives the label 1, got {got}"
 
     message = "no error"
     try:

@@ -344,6 +344,21 @@ def total_by_hand(net: nn.Sequential, points: torch.Tensor) -> torch.Tensor:
     return sum(error.square().mean() for error in (U_t - 0.1 * U_xx, start, ends))
 
 
+def check_reports(train: Callable[..., object]) -> None:
+    """A report shows as a call of the network in evaluation mode."""
+    net = nn.Sequential(nn.Linear(2, 2), nn.Tanh(), nn.Linear(2, 1))
+    descent, steps, seen = torch.optim.SGD(net.parameters(), lr=0.01), [], set()
+    descent.register_step_post_hook(lambda *_: steps.append(1))
+    net[0].register_forward_hook(
+        lambda layer, *_: None if layer.training else seen.add(len(steps) - 1)
+    )
+    loader, quiet = DataLoader(torch.rand(2, 2).requires_grad_(), 2), io.StringIO()
+    with contextlib.redirect_stdout(quiet), contextlib.redirect_stderr(quiet):
+        train(net, descent, loader, 102)
+    message = f"expected evaluation mode after epochs 0 and 100, got {sorted(seen)}"
+    assert {0, 100} <= seen, message
+
+
 def check_training(train: Callable[..., object]) -> None:
     for n, epochs in [(3, 1), (8, 2)]:
         yours = nn.Sequential(nn.Linear(2, 6), nn.Tanh(), nn.Linear(6, 1))
@@ -363,6 +378,7 @@ def check_training(train: Callable[..., object]) -> None:
             assert torch.allclose(got, expected, atol=1e-5), (
                 f"expected the weights {expected.data}, got {got.data}"
             )
+    check_reports(train)
 
 
 # %% run_training

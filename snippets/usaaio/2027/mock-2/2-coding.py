@@ -147,8 +147,10 @@ def spread_labels(X: np.ndarray, y: np.ndarray, k: int) -> np.ndarray:
 
 # %% check_spread_labels
 from collections.abc import Callable
+from unittest.mock import patch
 
 import numpy as np
+from sklearn.cluster import KMeans
 
 
 def check_spread_labels(spread_labels: Callable[..., np.ndarray]) -> None:
@@ -166,7 +168,15 @@ def check_spread_labels(spread_labels: Callable[..., np.ndarray]) -> None:
         X, y, expected = X[order], y[order], full[order]
 
         passed = y.copy()
-        got = spread_labels(X.copy(), passed, k)
+        with patch.object(KMeans, "fit", autospec=True, side_effect=KMeans.fit) as fit:
+            got = spread_labels(X.copy(), passed, k)
+        assert fit.called, "cluster the rows with KMeans"
+        model = fit.call_args.args[0]
+        settings = model.n_clusters, model.n_init, model.random_state
+        message = (
+            f"expected n_clusters, n_init, random_state = {k, 10, 0}, got {settings}"
+        )
+        assert settings == (k, 10, 0), message
         assert np.array_equal(passed, y), "y must not change"
         assert np.array_equal(got, expected), f"expected {expected}, got {got}"
 
