@@ -28,6 +28,16 @@ jobs:
             site
             records
 
+  checkers:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/set-up
+      - run: pytest -m slow tests/content/test_checkers.py
+
   tests:
     runs-on: ubuntu-latest
     timeout-minutes: 30
