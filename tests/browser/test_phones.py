@@ -21,7 +21,7 @@ def test_a_figure_keeps_its_labels_readable_and_a_tap_enlarges_it(solution):
     natural, drawn = int(image.get_attribute("width")), image.bounding_box()["width"]
     legend = 10.5 * 4 / 3  # in pixels, at the natural size
     assert 10 <= legend * drawn / natural < 10.1
-    solution.locator(".ed-picture").first.tap()
+    solution.locator(".ed-plot").first.tap()
     large = page.get_by_role("dialog", name="Enlarged figure").get_by_role("img")
     assert large.bounding_box()["width"] == natural
     page.get_by_role("button", name="Show all of it").tap()
@@ -57,3 +57,10 @@ def test_the_copy_button_stands_clear_of_the_first_line(solution):
       return range.getBoundingClientRect().top;
     }""")
     assert button["height"] >= 24 and button["y"] + button["height"] <= first_line
+
+
+def test_a_number_stays_on_one_line(visit, real):
+    page = visit(real + "ioai/2026/2-robot-delivery/", viewport={"width": 360, "height": 740})
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => { fold.open = true; })")
+    numbers = page.locator(".ed-claim", has_text="±")
+    assert set(numbers.evaluate_all("(all) => all.map((e) => e.getClientRects().length)")) == {1}

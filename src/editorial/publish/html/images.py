@@ -49,4 +49,4 @@ def figure_images(svg: bytes, address: str, alt: str) -> str:
     )
     legible = legible_width(svg, width)
     style = f' style="--ed-legible: {legible}px"' if legible else ""
-    return f'<div class="ed-scrolls ed-picture"{style}>{links}</div>'
+    return f'<div class="ed-scrolls ed-plot"{style}>{links}</div>'

@@ -1,5 +1,6 @@
 """The pieces of a page that stand in a line of prose, and its code."""
 
+import re
 from html import escape
 
 from editorial.publish.addresses import Addresses
@@ -21,6 +22,9 @@ from editorial.read.nodes import (
 )
 from editorial.read.page import Page
 from editorial.read.tags import HARMLESS_TAG
+
+# Such as `84 ± 2 %` or `1.4e-5`, where a line could otherwise break. A list may break.
+_ONE_NUMBER = re.compile(r"\S{1,14}(?: ± \S{1,12})?(?: %)?(?<=[0-9%])")
 
 
 class Prose:
@@ -63,8 +67,10 @@ class Prose:
             case Maths():
                 return slots.unbroken(maths_html(node, self.evidence))
             case Claim():
-                opening = slots.inline(f"<span{self.evidence.attributes(node)}>")
-                return opening + self.text(node.children) + slots.inline("</span>")
+                opening, closing = f"<span{self.evidence.attributes(node)}>", "</span>"
+                if _ONE_NUMBER.fullmatch(node.text):
+                    opening, closing = f'<span class="ed-number">{opening}', closing * 2
+                return slots.inline(opening) + self.text(node.children) + slots.inline(closing)
             case Embed():
                 return slots.block(self.cell(node.cell), node.prefix)
             case Fence():

@@ -31,7 +31,7 @@
   }
 
   document.addEventListener("click", (event) => {
-    const link = /** @type {Element} */ (event.target).closest(".ed-picture a");
+    const link = /** @type {Element} */ (event.target).closest(".ed-plot a");
     const image = link?.querySelector("img");
     if (!image || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();

@@ -25,9 +25,11 @@
 
   new ResizeObserver(markAll).observe(document.body);
   document.fonts.addEventListener("loadingdone", markAll);
-  document.addEventListener(
-    "scroll",
-    ({ target }) => target instanceof Element && target.matches(SCROLLERS) && mark([target]),
-    true,
-  );
+  for (const type of ["scroll", "input"]) {
+    document.addEventListener(
+      type,
+      ({ target }) => target instanceof Element && target.matches(SCROLLERS) && mark([target]),
+      true,
+    );
+  }
 })();
