@@ -1,4 +1,4 @@
-"""A sketch or a photograph that an author contributes."""
+"""A sketch or a photograph that an author contributes, and a figure that grows."""
 
 import io
 import json
@@ -7,7 +7,7 @@ from base64 import b64encode
 import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
-from sandbox import BODY_LINE, FOLDER, FRONT, PAGE, PART, URL
+from sandbox import BODY_LINE, FOLDER, FRONT, PAGE, PART, RECORD, URL
 
 from editorial import limits
 
@@ -95,3 +95,25 @@ def test_a_changed_picture_is_read_and_judged_again(box):
     box.passes()
     box.write(f"docs/{FOLDER}/a.png", picture() + bytes(limits.PICTURE_BYTES))
     assert "over the limit of 1 MB" in box.build().out
+
+
+def test_a_figure_drawn_over_two_cells_is_shown_before_and_after(box):
+    code = """
+    # %% first
+    import matplotlib.pyplot as plt
+    fig, ax = plt.subplots()
+    ax.plot([0, 1], color="#111111")
+    # %% second
+    ax.plot([1, 0], color="#222222")
+    # %% third
+    plt.figure()
+    plt.plot([1, 1], color="#333333")
+    ax.plot([0, 0], color="#444444")
+    plt.show()
+    """
+    names = ("first", "second", "third")
+    box.problem("".join(f"/// figure | {name}\n    alt: Lines.\n///\n" for name in names), code)
+    box.passes()
+    drawn = [box.read(f"{RECORD}/{name}.svg") for name in names]
+    lines = [[n for n in "1234" if f"#{n * 6}" in svg] for svg in drawn]
+    assert lines == [["1"], ["1", "2", "4"], ["3"]]

@@ -21,6 +21,8 @@ class Figures:
         self.drawn: Counter[str] = Counter()
         self.wanted: list[str] = []
         self._open: dict[str, Figure] = {}
+        self._latest: Figure | None = None
+        self._inherited: Figure | None = None  # still open when this cell began
 
     def watch(self, imported: set[str]) -> None:
         if not self.wanted:
@@ -40,12 +42,35 @@ class Figures:
             self.drawn[self.cell] += 1
             count = self.drawn[self.cell]
             name = self.cell if count == 1 else f"{self.cell}-{count}"
+            self._latest, self._inherited = manager.canvas.figure, None
             if name in self.wanted:
                 self._open[name] = manager.canvas.figure
             return manager
 
         pyplot.new_figure_manager = noting_manager
         pyplot.show = lambda *_, **__: self.show()
+
+    def start_cell(self, name: str) -> None:
+        self.cell = name
+        if name in self.wanted and (figure := self._latest):
+            # If this cell adds to the figure, the page shows it both before and after.
+            for earlier in self._names_of(figure):
+                self._render(earlier, figure)
+            figure.stale, self._inherited = False, figure
+
+    def end_cell(self) -> None:
+        self._claim_inherited()
+        self.cell = ""
+
+    def _claim_inherited(self) -> None:
+        figure, self._inherited = self._inherited, None
+        if figure and figure.stale:
+            for earlier in self._names_of(figure):
+                del self._open[earlier]
+            self._open[self.cell] = figure
+
+    def _names_of(self, figure: "Figure") -> list[str]:
+        return [name for name, held in self._open.items() if held is figure]
 
     def show(self) -> None:
         """As if a window had been shown, and closed by the user."""
@@ -56,10 +81,16 @@ class Figures:
             pyplot.close("all")
 
     def render_open(self) -> None:
+        self._claim_inherited()
         for name, figure in self._open.items():
-            if figure.axes or figure.artists or figure.texts or figure.images:
-                self.rendered[name] = _svg(figure)
+            if figure.stale or name not in self.rendered:
+                self._render(name, figure)
         self._open.clear()
+        self._latest = None
+
+    def _render(self, name: str, figure: "Figure") -> None:
+        if figure.axes or figure.artists or figure.texts or figure.images:
+            self.rendered[name] = _svg(figure)
 
 
 def _svg(figure: "Figure") -> str:

@@ -112,7 +112,7 @@ class Worker:
 
     def _run_cell(self, cell: Cell) -> str:
         self.trace.write(f"at {self.order.snippet}:{cell.line}\n".encode())
-        self.figures.cell = cell.name
+        self.figures.start_cell(cell.name)
         namespace = vars(self.module)
         is_lazy = namespace.get("annotations") is __future__.annotations
         flags = __future__.annotations.compiler_flag if is_lazy else 0
@@ -120,7 +120,7 @@ class Worker:
         if self.is_notebook and not cell.code.endswith(";"):
             tree = show_last(tree)
         exec(compile(tree, self.file, "exec", flags, dont_inherit=True), namespace)
-        self.figures.cell = ""
+        self.figures.end_cell()
         self.session.follow(namespace)
         if not self.is_notebook:
             return self.capture.take()
