@@ -131,6 +131,12 @@ def test_generated_lists_quotations_and_emphasis_agree_with_commonmark(clean, li
     assert clean(text).solution == evened(JUDGE.render(text))
 
 
+def test_emphasis_may_touch_a_formula_a_tag_or_the_edge_of_a_heading(clean):
+    html = clean("**Note:**$x$, $y$**(a)**, **So:**<br>a**$z$**b\n\n### **(b) It:**").html
+    assert [strong.text for strong in html("strong")] == ["Note:", "(a)", "So:", "z", "(b) It:"]
+    assert "\u2e31" not in html.text
+
+
 def test_a_table_may_follow_a_line_or_stand_in_a_list(clean):
     table = "| a | b |\n|---|--:|\n| `c | d` | e |"
     nested = table.replace("\n", "\n  ")

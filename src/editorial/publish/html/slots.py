@@ -8,7 +8,15 @@ from markdown import Markdown
 
 from editorial.publish.html.commonmark import follow_commonmark
 
-_SLOT = re.compile("\ue000([0-9]+)\ue001([.,:;?)]*)|(?:<p>)?\ue002([0-9]+)\ue003(?:</p>)?")
+_SLOT = re.compile(
+    "\u2e31?\ue000([0-9]+)\ue001\u2e31?([.,:;?)]*)"
+    "|(?:<p>)?\u2e31?\ue002([0-9]+)\ue003\u2e31?(?:</p>)?"
+)
+# The second `**` of `**Note:**$x$` closes only before a sign. A placeholder counts as a letter,
+# so there it is given a sign, U+2E31, which goes when it is filled.
+_NEEDS_SIGN = re.compile(
+    r"[*_~](?<=[^\w\s*~][*_~])[*_~]*(?=[\ue000\ue002])|[\ue001\ue003](?=[*_~]+[^\w\s*~])"
+)
 _EXTENSIONS = ("tables", "pymdownx.betterem", "pymdownx.tilde", "pymdownx.magiclink")
 
 
@@ -52,7 +60,7 @@ class Slots:
         return f"\n\n{self.bare(opening)}{' '.join(markdown.split())}{self.bare(closing)}\n\n"
 
     def convert(self, markdown: str) -> str:
-        html = self._markdown.reset().convert(markdown)
+        html = self._markdown.reset().convert(_NEEDS_SIGN.sub("\\g<0>\u2e31", markdown))
         html = html.replace("<table>", '<div class="ed-scrolls"><table class="ed-plain">')
         html = html.replace("</table>", "</table></div>")
         return _SLOT.sub(self._filled, html)
