@@ -50,7 +50,7 @@ PLANTED = [
     ("clipped", PHONE, added(f"<div style='overflow: hidden'>{WIDE}</div>")),
     ("clipped", PHONE, styled(".ed-display { height: 1em; overflow: hidden !important }")),
     ("clipped", PHONE, added("<p style='width: 2em; overflow-wrap: anywhere'>0.123456</p>")),
-    ("clipped", PRINT, added("<pre style='overflow: auto'>" + "wide " * 50 + "</pre>")),
+    ("clipped", PRINT, added("<p style='overflow: auto'><nobr>" + "wide " * 50)),
     ("overlap", PHONE, added("<p>One</p><p style='margin-top: -2.5em'>Two</p>")),
     ("overlap", PHONE, added("<p>Code<button style='margin-left: -2em'>Copy</button></p>")),
     ("overlap", PHONE, added("<p style='width: 1em; border: solid; white-space: pre'>Wide</p>")),
