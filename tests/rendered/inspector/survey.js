@@ -39,7 +39,7 @@ export function survey() {
     if (kind && !WITH_PIECES_INSIDE.has(element.localName)) return;
     for (const child of shownChildren(element)) {
       if (child instanceof Element) visit(child, place);
-      else if (child instanceof Text && child.data.trim()) add("text", child, place, lines(child));
+      else if (child instanceof Text && child.data.trim()) add("text", child, place, textBoxes(child, style));
     }
   }
 
@@ -62,6 +62,15 @@ function boxOf(element, style) {
   if (element.localName !== "input") return box;
   const [before, after] = [style.paddingLeft, style.paddingRight].map(parseFloat);
   return { left: box.left + before, top: box.top, right: box.right - after, bottom: box.bottom };
+}
+
+/** @param {Text} text @param {CSSStyleDeclaration} style */
+function textBoxes(text, style) {
+  const boxes = lines(text);
+  if (boxes.length < 2 || style.whiteSpace !== "pre-wrap") return boxes;
+  // Here a space hangs past the end of its line, where nobody misses it.
+  const words = [...text.data.matchAll(/\S+/g)];
+  return words.flatMap(({ 0: word, index }) => lines(text, index, index + word.length));
 }
 
 const range = new Range();
