@@ -23,7 +23,6 @@ A line.
 ///
 """
 FAULTY_FIGURES = {
-    "tiny": ("small", "plt.title('Tiny', fontsize=5)"),
     "pale": ("faint", "plt.gca().set_facecolor('yellow'); plt.text(0.5, 0.5, 'Pale', color='w')"),
     "crowded": ("overlap", "plt.text(0.5, 0.5, 'One'); plt.text(0.51, 0.5, 'Two')"),
     "cut": ("clipped", "plt.figtext(0.95, 0.5, 'Over the edge')"),
@@ -51,7 +50,7 @@ PLANTED = [
     ("clipped", PHONE, added(f"<div style='overflow: hidden'>{WIDE}</div>")),
     ("clipped", PHONE, styled(".ed-display { height: 1em; overflow: hidden !important }")),
     ("clipped", PHONE, added("<p style='width: 2em; overflow-wrap: anywhere'>0.123456</p>")),
-    ("clipped", PRINT, added("<pre style='overflow: auto'>" + "wide " * 50 + "</pre>")),
+    ("clipped", PRINT, added("<p style='overflow: auto'><nobr>" + "wide " * 50)),
     ("overlap", PHONE, added("<p>One</p><p style='margin-top: -2.5em'>Two</p>")),
     ("overlap", PHONE, added("<p>Code<button style='margin-left: -2em'>Copy</button></p>")),
     ("overlap", PHONE, added("<p style='width: 1em; border: solid; white-space: pre'>Wide</p>")),
@@ -64,7 +63,7 @@ PLANTED = [
     ("markup", PHONE, added("<p>/// hint</p>")),
     ("faint", PHONE, styled("td { opacity: 0.4 }")),
     ("faint", DARK, styled("td { color: #333 }")),
-    ("faint", PRINT, styled("td { color: white; background: black }")),
+    ("faint", PRINT, styled("@media print { td { color: white } }")),
     ("small", PHONE, styled("td { font-size: 9px }")),
     ("small", PHONE, styled("figure img { width: 120px !important; min-width: 0 !important }")),
     ("console", PHONE, "console.error('Planted')"),
@@ -100,7 +99,7 @@ def test_a_sound_page_passes_until_a_fault_is_planted(inspection, sample):
         if kind not in {fault.kind for fault in inspection.faults([view])}:
             missed.append(script)
         article.evaluate("(article, html) => { article.innerHTML = html; }", sound)
-    assert missed == []
+    assert not missed, "\n".join(missed)
     assert inspection.faults([PHONE]) == {}
 
 

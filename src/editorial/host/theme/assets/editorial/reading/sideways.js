@@ -1,6 +1,6 @@
 // Whatever scrolls sideways says on which side there is more, and becomes a stop for the Tab key.
 (() => {
-  const SCROLLERS = ".ed-scrolls, .ed-answer, .ed-output, pre > code";
+  const SCROLLERS = ".ed-scrolls, .ed-answer, .ed-output, pre > code, .ed-editor > textarea";
 
   /** @param {Element} box */
   function sidesWithMore({ scrollLeft, scrollWidth, clientWidth }) {
@@ -25,9 +25,11 @@
 
   new ResizeObserver(markAll).observe(document.body);
   document.fonts.addEventListener("loadingdone", markAll);
-  document.addEventListener(
-    "scroll",
-    ({ target }) => target instanceof Element && target.matches(SCROLLERS) && mark([target]),
-    true,
-  );
+  for (const type of ["scroll", "input"]) {
+    document.addEventListener(
+      type,
+      ({ target }) => target instanceof Element && target.matches(SCROLLERS) && mark([target]),
+      true,
+    );
+  }
 })();
