@@ -71,7 +71,7 @@ def test_the_untouched_starter_is_no_attempt(visit, small):
     expect(progress(page, "2.1")).to_have_value("none")
 
 
-def test_printing_is_not_looking_but_finding_in_the_page_is(visit, small):
+def test_printing_is_not_looking_but_any_other_opening_is(visit, small):
     print_all = """async () => {
       const folds = [...document.querySelectorAll("details:not([open])")];
       for (const [name, open] of [["beforeprint", true], ["afterprint", false]]) {
@@ -89,8 +89,10 @@ def test_printing_is_not_looking_but_finding_in_the_page_is(visit, small):
     page.pdf()
     answer(page, "1.2", "1/2")
     expect(progress(page, "1.2")).to_have_value("alone")
-    page.goto(small + SHORT + "#:~:text=wombats")  # opens the fold as find-in-page does
-    expect(page.get_by_text("wombats")).to_be_visible()
+    # A browser's own search opens a fold like this, with no click.
+    part(page, "1.1").locator(".ed-fold-hint").evaluate(
+        "(fold) => new Promise((ontoggle) => Object.assign(fold, {ontoggle, open: true}))"
+    )
     page.get_by_label("Two.").check()
     press(part(page, "1.1"), "Check")
     expect(progress(page, "1.1")).to_have_value("hints")
