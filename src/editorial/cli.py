@@ -61,6 +61,9 @@ def _parser() -> argparse.ArgumentParser:
 
     new = commands.add_parser("new", help="start a problem as a working draft")
     new.add_argument("name", help="such as usaaio/2027/round-1/1-some-title")
+    new.add_argument(
+        "--from", dest="original", type=Path, metavar="FILE", help="a notebook or a Markdown file"
+    )
     init = commands.add_parser("init", help="start a site of your own")
     init.add_argument("folder", type=Path)
     data = commands.add_parser("data", help="fill the cache of downloads from a folder")
@@ -78,10 +81,14 @@ def _run(command: str, options: dict[str, Any], folder: Path) -> int:
             from editorial.commands.new import init
 
             return init(**options)
+        case "new" if options["original"]:
+            from editorial.commands.adopt.drafting import new_from
+
+            return new_from(Project.around(folder), **options)
         case "new":
             from editorial.commands.new import new
 
-            return new(Project.around(folder), **options)
+            return new(Project.around(folder), options["name"])
         case "mutate":
             from editorial.commands.mutate import mutate
 

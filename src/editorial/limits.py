@@ -4,6 +4,7 @@ MB = 1024 * 1024
 
 PAGE_BYTES = 1 * MB
 NOTEBOOK_BYTES = 20 * MB
+ORIGINAL_BYTES = 200 * MB  # of a file that a draft is made from, outputs and all
 NESTING = 16
 FORMULA_CHARACTERS = 10_000
 FORMULA_COMMANDS = 500

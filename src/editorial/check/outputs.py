@@ -40,13 +40,6 @@ def check_quote(report: Report, fence: Fence, printed: str) -> None:
         report.add_fixable(fence.code_start, fence.code_end, text, _difference(quoted, printed))
 
 
-def check_stored(report: Report, line: int, stored: str | None, printed: str) -> None:
-    """Jupyter wraps a long value in its own way, so white space does not count."""
-    if stored is not None and "".join(stored.split()) != "".join(printed.split()):
-        difference = _difference(_tidy(stored), _tidy(printed)).replace("quoted", "stored", 1)
-        report.add(report.page.source.offset(line), f"{difference}\nRun the notebook again.")
-
-
 def check_example(
     report: Report, fence: Fence, line: int, example: doctest.Example, printed: str, raised: str
 ) -> None:

@@ -5,12 +5,14 @@ from editorial.kinds.drawing import Drawing
 from editorial.kinds.fetching import Fetching
 from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
+from editorial.kinds.showing import Showing
 from editorial.kinds.valued import Answer, BoundClaim, Ladder
 from editorial.step import Kind
 
 KINDS: tuple[Kind, ...] = (
     BoundClaim,
     CellOutput,
+    Showing,
     BlockOutput,
     Doctest,
     Drawing,

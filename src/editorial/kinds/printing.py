@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Self, TypedDict
 
 from editorial import limits
-from editorial.check.outputs import check_example, check_quote, check_stored
+from editorial.check.outputs import check_example, check_quote
 from editorial.check.report import Report
+from editorial.kinds.showing import is_notebook_cell
 from editorial.read.nodes import Embed, Fence
 from editorial.read.places import Place
 from editorial.read.snippet import modules_in
@@ -60,14 +61,13 @@ class CellOutput(Step[Printed]):
 
     @classmethod
     def find(cls, place: Place) -> Iterator[Self]:
+        if is_notebook_cell(place):
+            return
         if isinstance(place.subject, Embed) and place.cell != END and (quote := place.quote):
             yield cls(Recall(""), place.cell, place.source.line(quote.code_start), quote)
 
     def check(self, report: Report, result: Printed) -> None:
-        if notebook := report.page.notebook:
-            check_stored(report, self.line, notebook.code[self.cell].stored, result["output"])
-        else:
-            check_quote(report, self.subject, result["output"])
+        check_quote(report, self.subject, result["output"])
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ from editorial.check.claims import shown
 from editorial.kinds.drawing import Drawing
 from editorial.kinds.fetching import Download, Fetching
 from editorial.kinds.identity import Identity
+from editorial.kinds.showing import Showing
 from editorial.kinds.valued import Answer, BoundClaim
 from editorial.publish.html.code import cell_anchor
 from editorial.publish.origins import Origin, Work, trace_origins
@@ -95,6 +96,9 @@ class Evidence:
                 answers.add(step.subject)
             elif isinstance(step, Drawing):
                 counts["figure"] += 1
+            elif isinstance(step, Showing):
+                counts["figure"] += len(step.figures(self.page, self.results[step]))
+                counts["output"] += any("figure" not in o for o in self.results[step]["outputs"])
             elif "output" in self.results[step] or "raised" in self.results[step]:
                 counts["output"] += 1
         counts["answer"] = len(answers)

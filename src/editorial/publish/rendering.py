@@ -86,7 +86,13 @@ def _html(
     evidence: Evidence, memo: Memo, page: Page, record: Record | None, settings: Settings
 ) -> dict[str, Any]:
     slots = Slots(settings.markdown)
-    prose = Prose(page, evidence, settings.addresses, slots, rendered_cells(evidence, memo))
+    prose = Prose(
+        page,
+        evidence,
+        settings.addresses,
+        slots,
+        rendered_cells(evidence, settings.addresses, memo),
+    )
     html = Body(prose, record).html()
     unseen = [name for name in page.snippet.named if name not in prose.shown_cells]
     return {

@@ -8,13 +8,12 @@ from typing import Any
 
 from editorial.findings import Finding, Refused
 from editorial.project import snippet_path
-from editorial.read.magics import to_python
+from editorial.read.magics import Translator, cell_magic, is_python, translate
 from editorial.read.pictures import detach
-from editorial.read.printed import as_shown, without_timings
 
 _NAME = re.compile(r"\s*#\s?%%[ \t]*([\w-]+)[ \t]*\n")
 _MARKER = re.compile(r"(?m)^#\s?%%")
-_ALT = re.compile(r"(?im)^#\s*alt:(.*)")
+_ALT = re.compile(r"(?im)^[ \t]*#[ \t]*alt:(.*)\n?")
 _COLAB_BADGE = re.compile(r"<a href=\"https://colab\.research\.google\.com/[^\n]*</a>")
 
 
@@ -22,7 +21,7 @@ _COLAB_BADGE = re.compile(r"<a href=\"https://colab\.research\.google\.com/[^\n]
 class CodeCell:
     number: int
     source: str  # as typed, magics and all
-    stored: str | None  # what it printed when it was saved; None if that cannot be compared
+    alts: list[str]  # one for each figure; the last serves for any further ones
 
 
 @dataclass
@@ -32,7 +31,6 @@ class Notebook:
     snippet_text: str = ""
     code: dict[str, CodeCell] = field(default_factory=dict)
     attachments: dict[str, bytes] = field(default_factory=dict)  # by the address that links use
-    findings: list[Finding] = field(default_factory=list)
     # For each cell, the line at which it starts: in the file, in the page and in the snippet.
     starts: list[tuple[int, int, int]] = field(default_factory=list)
 
@@ -57,14 +55,26 @@ class Notebook:
         return index, f"cell {index + 1}{within}"
 
 
-def read_notebook(path: str, text: str) -> Notebook:
+def read_notebook(path: str, text: str, translator: Translator = translate) -> Notebook:
+    """Stored outputs are never read. `translator` may remember its last answer."""
     try:
-        cells = json.loads(text)["cells"]
-        return _convert(Notebook(path), cells, _cell_lines(text))
+        content = json.loads(text)
+        if "worksheets" in content:
+            message = "this notebook is in an old format; `editorial new NAME --from` converts it"
+            raise Refused(Finding(path, 1, message))
+        cells = [cell | {"source": _source(cell)} for cell in content["cells"]]
+        code = (cell["source"] for cell in cells if cell["cell_type"] == "code")
+        magical = [source for source in code if not is_python(source)]
+        python = dict(zip(magical, translator(magical) if magical else (), strict=True))
+        return _convert(Notebook(path), cells, python, _cell_lines(text))
     except json.JSONDecodeError as error:
         raise Refused(Finding(path, error.lineno, f"this is not valid JSON: {error.msg}")) from None
     except (KeyError, TypeError, AttributeError, RecursionError):
         raise Refused(Finding(path, 1, "this is not a notebook in Jupyter's format 4")) from None
+
+
+def _source(cell: dict[str, Any]) -> str:
+    return re.sub(r"\r\n?", "\n", "".join(cell["source"])).encode(errors="replace").decode()
 
 
 def _cell_lines(text: str) -> list[int]:
@@ -72,14 +82,16 @@ def _cell_lines(text: str) -> list[int]:
     return [number for number, line in lines if line.lstrip().startswith('"cell_type"')]
 
 
-def _convert(notebook: Notebook, cells: list[dict[str, Any]], file_lines: list[int]) -> Notebook:
+def _convert(
+    notebook: Notebook, cells: list[dict[str, Any]], python: dict[str, str], file_lines: list[int]
+) -> Notebook:
     pages, snippets, page_line, snippet_line = [], [], 1, 1
     for index, cell in enumerate(cells):
         in_file = file_lines[index] if index < len(file_lines) else 1
         notebook.starts.append((in_file, page_line, snippet_line))
-        source = re.sub(r"\r\n?", "\n", "".join(cell["source"])).encode(errors="replace").decode()
+        source = cell["source"]
         if cell["cell_type"] == "code":
-            page, snippet = _code_cell(notebook, index + 1, cell, source, page_line)
+            page, snippet = _code_cell(notebook, index + 1, cell, python.get(source, source))
         else:
             source = detach(source, cell.get("attachments") or {}, notebook.attachments)
             page, snippet = f"{_COLAB_BADGE.sub('', source)}\n\n", ""
@@ -92,40 +104,19 @@ def _convert(notebook: Notebook, cells: list[dict[str, Any]], file_lines: list[i
 
 
 def _code_cell(
-    notebook: Notebook, number: int, cell: dict[str, Any], source: str, line: int
+    notebook: Notebook, number: int, cell: dict[str, Any], python: str
 ) -> tuple[str, str]:
+    source = cell["source"]
     if not source.strip():
         return "", ""
     named = _NAME.match(source)
     # Counted among code cells only, so that a new cell of prose reruns nothing.
     name = named[1] if named else f"code{len(notebook.code) + 1}"
-    python, is_faithful = to_python(source)
-    outputs = cell.get("outputs", [])
-    was_run = outputs or cell.get("execution_count")
-    stored = without_timings(as_shown("".join(map(_text, outputs))))
-    shown = source[named.end() :] if named else source
-    notebook.code[name] = CodeCell(number, shown, stored if was_run and is_faithful else None)
+    shown = _ALT.sub("", source[named.end() :] if named else source)
+    notebook.code[name] = CodeCell(number, shown, [alt.strip() for alt in _ALT.findall(source)])
     snippet = f"# %% {name}\n{_MARKER.sub('#', python)}\n"
     if "hide" in cell.get("metadata", {}).get("tags", ()) or name.startswith("check_"):
         return "\n", snippet
-    page = f'--8<-- "{name}"\n```output\n```\n\n'
-    pictures = sum(any(kind.startswith("image/") for kind in o.get("data", ())) for o in outputs)
-    alts = _ALT.findall(source)
-    if alts and not stored.strip():  # it only draws, so its code is folded under the figure
-        page = ""
-    if pictures > len(alts):
-        message = "say what each figure shows, in a comment that starts with `# alt:`"
-        notebook.findings.append(Finding(notebook.path, line, message))
-    for count, alt in enumerate(alts, 1):
-        figure = f"{name}-{count}" if count > 1 else name
-        page += f"/// figure | {figure}\n    alt: {alt.strip()}\n///\n\n"
-    return page, snippet
-
-
-def _text(output: dict[str, Any]) -> str:
-    if output["output_type"] == "stream":
-        return "".join(output["text"]) if output["name"] == "stdout" else ""
-    data = output.get("data", {})
-    if any(kind.startswith("image/") or "widget" in kind for kind in data):
-        return ""
-    return "".join(data["text/plain"]) + "\n" if "text/plain" in data else ""
+    # An empty `output` asks for all that the cell shows. The comment keeps a later fence apart.
+    outputs = "<!---->" if cell_magic(source) == "capture" else "```output\n```"
+    return f'--8<-- "{name}"\n{outputs}\n\n', snippet

@@ -20,6 +20,7 @@ from editorial.read.front_matter import (
     read_front_matter,
 )
 from editorial.read.latex import share_macros
+from editorial.read.magics import Translator, translate
 from editorial.read.nodes import Binding, Block, Embed, Heading, Node, walk
 from editorial.read.notebook import Notebook, read_notebook
 from editorial.read.parts import Part, read_parts
@@ -107,7 +108,12 @@ def unreadable(path: str, finding: Finding, contest: Contest | None) -> Page:
 
 
 def read_page(
-    path: str, text: str, snippet_text: str, kinds: Sequence[Kind], contest: Contest | None = None
+    path: str,
+    text: str,
+    snippet_text: str,
+    kinds: Sequence[Kind],
+    contest: Contest | None = None,
+    translator: Translator = translate,
 ) -> Page:
     if not contest and top_folder(path).lower() in SECTIONS:
         contest = read_contest(top_folder(path))
@@ -115,8 +121,8 @@ def read_page(
     page.fingerprint = "\0".join([path, text, snippet_text, repr(contest)])
     try:
         if path.endswith(".ipynb"):
-            page.notebook = notebook = read_notebook(path, text)
-            page.source = Source(path, notebook.page_text, notebook.findings)
+            page.notebook = notebook = read_notebook(path, text, translator)
+            page.source = Source(path, notebook.page_text)
             snippet_text = notebook.snippet_text
         if len(page.source.text) > limits.PAGE_BYTES:
             raise Refused(Finding(path, 1, "the text is over the limit of 1 MB"))

@@ -6,6 +6,7 @@ All that a check can learn of another page comes through here, and so the memo k
 import gc
 import posixpath
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from editorial import limits
 from editorial.findings import Finding, Refused
@@ -14,6 +15,7 @@ from editorial.project import SECTIONS, Project, is_page, problem_number, snippe
 from editorial.read.contest import Contest, read_contest, says_it_is_a_problem
 from editorial.read.front_matter import Meta
 from editorial.read.links import picture_files
+from editorial.read.magics import translate
 from editorial.read.page import Page, read_page, unreadable
 from editorial.read.pictures import read_picture
 from editorial.read.source import own_file, read_text
@@ -67,9 +69,10 @@ class Pages:
                 return unreadable(path, refusal, contest)
         if not is_page(path):
             return None
+        translator = partial(self._memo.stored, f"magics {path}", translate)  # IPython loads slowly
         gc.disable()  # parsing keeps nearly all that it makes, so there is no garbage to look for
         try:
-            page = read_page(path, text, snippet, self._kinds, contest)
+            page = read_page(path, text, snippet, self._kinds, contest, translator)
         finally:
             gc.enable()
         page.pictures = {file: self._memo.read(_PICTURE + file) for file in picture_files(page)}

@@ -89,7 +89,8 @@ class Prose:
         if name in self.shown_cells:
             return html
         self.shown_cells.add(name)
-        return html.replace("<div", f'<div id="{cell_anchor(name)}"', 1)
+        listing = 'class="highlight"'
+        return html.replace(listing, f'id="{cell_anchor(name)}" {listing}', 1)
 
 
 def _fence(fence: Fence) -> str:

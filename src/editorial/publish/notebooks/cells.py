@@ -29,6 +29,7 @@ from editorial.read.pictures import KINDS, alt_text
 
 _IN_COLAB = {"numpy", "scipy", "scikit-learn", "pandas", "matplotlib", "seaborn", "sympy", "torch"}
 _IN_COLAB |= {"transformers", "pillow", "scikit-image", "mlxtend", "huggingface-hub"}
+_IN_COLAB |= {"ipython", "tqdm"}
 _SUPERSCRIPT = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ALERT = re.compile(r"(?im)^([ >]*>) ?\[!(note|tip|important|warning|caution)\] *$")
 _TAG_LIKE = re.compile(r"<(?=[A-Za-z/!?])")  # in maths, where a space changes nothing

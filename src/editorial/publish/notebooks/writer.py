@@ -7,6 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from editorial.kinds.showing import Showing
 from editorial.kinds.valued import Ladder
 from editorial.publish.addresses import Addresses
 from editorial.publish.data.practice import earlier_solutions
@@ -52,6 +53,11 @@ class _Writer:
         self.cells = cells
         self.page = page = evidence.page
         self.figures = evidence.figures
+        self.drawn: dict[Node, dict[str, str]] = {
+            step.subject: step.figures(page, result)
+            for step, result in evidence.results.items()
+            if isinstance(step, Showing)
+        }
         self.addresses = addresses
         self.waiting = list(page.snippet.cells) if runs_cells else None
         self.parts = {
@@ -65,18 +71,24 @@ class _Writer:
         inline: list[Node] = []
         for node in nodes:
             is_run = self.waiting is not None and isinstance(node, Embed)
-            if is_run or isinstance(node, Block | Heading):
+            if is_run or self.drawn.get(node) or isinstance(node, Block | Heading):
                 self.cells.write(flush(self.text(inline)))
                 inline = []
                 self._structure(node)
-            elif not (
-                self.waiting is not None and isinstance(node, Fence) and node.language == "output"
-            ):
+            elif not self._is_left_out(node):
                 inline.append(node)
         self.cells.write(flush(self.text(inline)))
 
+    def _is_left_out(self, node: Node) -> bool:
+        if isinstance(node, Fence) and node.language == "output":
+            return self.waiting is not None or not node.code
+        return False
+
     def _structure(self, node: Node) -> None:
-        if isinstance(node, Embed):
+        if self.waiting is None and node in self.drawn:
+            for name, alt in self.drawn[node].items():
+                self.cells.picture(self.figures[name], alt)
+        elif isinstance(node, Embed):
             self.run_until(node.cell)
         elif isinstance(node, Heading):
             self.cells.end_text()

@@ -19,4 +19,7 @@ class Capture:
         """All that was printed since the last call."""
         if not self._stdout.closed:
             self._stdout.flush()
-        return as_shown(self._printed.read().decode(errors="replace").replace(self._prefix, ""))
+        return self.tidy(self._printed.read().decode(errors="replace"))
+
+    def tidy(self, text: str) -> str:
+        return as_shown(text.replace(self._prefix, ""))

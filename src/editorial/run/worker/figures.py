@@ -24,17 +24,25 @@ class Figures:
         self._latest: Figure | None = None
         self._inherited: Figure | None = None  # still open when this cell began
 
-    def watch(self, imported: set[str]) -> None:
-        if not self.wanted:
-            return
-        from matplotlib import colors, pyplot, rcParams
+    def use_theme(self, imported: set[str]) -> None:
+        from matplotlib import colors, pyplot, rcParams  # noqa: F401
 
+        _allow_tight_layout()
         if "matplotlib.pyplot" not in imported:  # our import must not make up for a missing one
             del sys.modules["matplotlib"].pyplot
         # Black and white become ink and paper, which the dark theme can swap.
         named = colors.get_named_colors_mapping()
         named["k"] = named["black"] = rcParams["text.color"]
         named["w"] = named["white"] = rcParams["figure.facecolor"]
+
+    def watch(self, imported: set[str]) -> None:
+        if not self.wanted:
+            if "matplotlib.pyplot" in imported or "seaborn" in imported:
+                _allow_tight_layout()
+            return
+        from matplotlib import pyplot
+
+        self.use_theme(imported)
         new_manager = pyplot.new_figure_manager
 
         def noting_manager(*arguments: Any, **options: Any) -> Any:
@@ -89,16 +97,38 @@ class Figures:
         self._latest = None
 
     def _render(self, name: str, figure: "Figure") -> None:
-        if figure.axes or figure.artists or figure.texts or figure.images:
-            self.rendered[name] = _svg(figure)
+        if is_drawn_on(figure):
+            self.rendered[name] = as_svg(figure)
 
 
-def _svg(figure: "Figure") -> str:
+def _allow_tight_layout() -> None:
+    """Our style's layout cannot be changed once there is a colorbar, and it does the same work."""
+    from matplotlib.figure import Figure
+
+    tight_layout = Figure.tight_layout
+
+    def if_possible(figure: Figure, **options: Any) -> None:
+        engine = figure.get_layout_engine()
+        try:
+            tight_layout(figure, **options)
+        except RuntimeError as error:
+            if "Colorbar layout" not in str(error):
+                raise
+            figure.set_layout_engine(engine)
+
+    Figure.tight_layout = if_possible  # type: ignore[method-assign, assignment]
+
+
+def is_drawn_on(figure: "Figure") -> bool:
+    return bool(figure.axes or figure.artists or figure.texts or figure.images)
+
+
+def as_svg(figure: "Figure", **options: Any) -> str:
     from matplotlib import rc_context
 
     text = io.StringIO()
     with rc_context({"svg.hashsalt": "editorial", "svg.fonttype": "path"}):
-        figure.savefig(text, format="svg", dpi=160, metadata={"Date": None})
+        figure.savefig(text, format="svg", dpi=160, metadata={"Date": None}, **options)
     svg = _PREAMBLE.sub("", text.getvalue())
     svg = _PATH_DATA.sub(lambda data: " ".join(_FINE_DIGITS.sub("", data[0]).split()), svg)
     return re.sub(r"\n\s+", "\n", svg)

@@ -15,7 +15,6 @@ import types
 from pathlib import Path
 from typing import Any, NoReturn
 
-from editorial.read.printed import without_timings
 from editorial.read.snippet import Cell, names_defined, read_snippet
 from editorial.run.worker import effects
 from editorial.run.worker.capture import Capture
@@ -34,12 +33,16 @@ class Worker:
         self.root = self.order.root
         self.file = self.root / self.order.snippet
         self.snippet = read_snippet(self.order.snippet, self.order.text)
-        self.is_notebook = self.order.page.endswith(".ipynb")
         self.trace = (folder / "trace").open("ab", buffering=0)
         self.capture = Capture(folder, self.root)
         self.module = types.ModuleType("__main__")
         self.session = Session(self.root / self.order.page, self.capture, folder)
         self.figures = self.session.figures
+        self.shell = None
+        if self.order.page.endswith(".ipynb"):
+            from editorial.run.worker.shell import Shell  # a plain snippet never loads IPython
+
+            self.shell = Shell(self.module, self.session)
         self.results: list[Any] = [None] * len(self.order.tasks)
         self.failures: list[Failure] = []
 
@@ -50,7 +53,7 @@ class Worker:
         try:
             for task in self.order.tasks:
                 task.request.prepare(self.session)
-            self.figures.watch(self.snippet.imported)
+            (self.shell or self.figures).watch(self.snippet.imported)
             for index, cell in enumerate(self.snippet.cells):
                 self.session.printed = self._run_cell(cell)
                 if cell.name:
@@ -80,8 +83,6 @@ class Worker:
         sys.dont_write_bytecode = True
         self.module.__file__ = str(self.file)
         sys.modules["__main__"] = self.module
-        if self.is_notebook:
-            vars(self.module)["display"] = lambda *values: print(*map(repr, values), sep="\n")
         for name in self.snippet.imported:
             if Path(f"{name}.py").exists():  # a helper hides a preloaded module of its name
                 sys.modules.pop(name, None)
@@ -116,16 +117,15 @@ class Worker:
         namespace = vars(self.module)
         is_lazy = namespace.get("annotations") is __future__.annotations
         flags = __future__.annotations.compiler_flag if is_lazy else 0
-        tree = ast.Module(cell.statements, [])
-        if self.is_notebook and not cell.code.endswith(";"):
-            tree = show_last(tree)
-        exec(compile(tree, self.file, "exec", flags, dont_inherit=True), namespace)
+        if self.shell:
+            printed = self.shell.run(cell, self.file, flags)
+        else:
+            tree = ast.Module(cell.statements, [])
+            exec(compile(tree, self.file, "exec", flags, dont_inherit=True), namespace)
+            printed = self.capture.take()
         self.figures.end_cell()
         self.session.follow(namespace)
-        if not self.is_notebook:
-            return self.capture.take()
-        self.figures.show()
-        return without_timings(self.capture.take())
+        return printed
 
     def _run_steps(self, cell: str, later: list[Cell]) -> None:
         page, session = self.order.page, self.session
@@ -141,17 +141,6 @@ class Worker:
             self.capture.take()
         if change := guard.finish():
             self.failures.append((self.order.page, *change))
-
-
-def show_last(tree: ast.Module) -> ast.Module:
-    """The same code, printing the value of its last line as a notebook does."""
-    if not tree.body or not isinstance(last := tree.body[-1], ast.Expr):
-        return tree
-    hook = ast.parse("__import__('sys').displayhook", mode="eval").body
-    shown = ast.copy_location(ast.Expr(ast.Call(hook, [last.value], [])), last)
-    for node in ast.walk(hook):
-        ast.copy_location(node, last)
-    return ast.fix_missing_locations(ast.Module([*tree.body[:-1], shown], []))
 
 
 def main(folder: str) -> NoReturn:

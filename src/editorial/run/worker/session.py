@@ -7,6 +7,7 @@ from typing import Any
 
 from editorial.run.worker.capture import Capture
 from editorial.run.worker.figures import Figures
+from editorial.run.worker.outputs import Output
 
 
 class Session:
@@ -15,6 +16,7 @@ class Session:
         self.capture = capture
         self.figures = Figures()
         self.printed = ""  # by the cell that has just run
+        self.outputs: list[Output] = []  # all that it showed, if it is a notebook's
         self.line = 1  # of the step that is running
         # The page's own code binds its names here, out of the snippet's sight.
         self.names: dict[str, Any] = {"__name__": "__main__"}

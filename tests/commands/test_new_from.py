@@ -1,0 +1,159 @@
+"""`editorial new NAME --from FILE`, on write-ups as people save them."""
+
+import io
+import json
+
+import nbformat
+import pytest
+from PIL import Image
+from sandbox import FOLDER, FRONT, PART
+
+from editorial import limits
+
+NAME = f"{FOLDER}/3-digits"
+README = """\
+---
+layout: post
+author: A. Student
+---
+[![Colab](https://colab.research.google.com/assets/colab-badge.svg)](https://example.org)
+
+Digits: *my* way
+================
+
+See [the model](#the-model) and <a href="https://example.org">the task</a>, not `<hr>`.
+
+## The model
+
+![Two layers](../img/net%20work.png) <img src="/img/net work.png" alt="The same">
+
+```python
+# not a heading
+total = sum([1, 2])
+```
+
+<h2 align="center">Training</h2>
+
+```py
+print(total)
+```
+
+```python
+model.fit(X, y)
+```
+
+```python
+import no_such_library
+```
+
+```python
+rows = open("train.csv")
+"""
+
+
+def adopt(box, name, content):
+    box.write(f"mine/{name}", content)
+    before = box.files("mine")
+    result = box.editorial("new", NAME, "--from", f"mine/{name}")
+    assert box.files("mine") == before
+    return result
+
+
+@pytest.mark.parametrize(
+    "saved", [README, "\ufeff" + README.replace("\n", "\r\n")], ids=["lf", "crlf"]
+)
+def test_a_readme_becomes_a_page_with_two_edits(box, saved):
+    Image.new("RGB", (4, 4)).save(picture := io.BytesIO(), "png")
+    box.write("mine/img/net work.png", picture.getvalue())
+    result = adopt(box, "notes/README.MD", saved)
+    assert "`layout`" in result.out and "the question is empty" in result.out
+    assert [*box.files(f"docs/{FOLDER}/pictures").values()] == [picture.getvalue()]
+    page = box.read(f"docs/{NAME}.md")
+    assert "title: 'Digits: my way'\n" in page and "authors: A. Student\n" in page
+    assert "See the model and [the task](https://example.org), not `<hr>`." in page
+    assert [line for line in page.split("\n") if line.startswith(("#", "```p"))] == [
+        "## 3 The task",
+        "### The model",
+        "```python",
+        "# not a heading",
+        "### Training",
+        "```py",
+        '```python skip="an excerpt of a longer program"',
+        '```python skip="it needs no_such_library"',
+        '```python skip="it needs a data file"',
+    ]
+    box.edit(f"docs/{NAME}.md", "kind: open\n", "kind: open\nTell the digits apart.")
+    box.edit(f"docs/{NAME}.md", "draft: true\n", "")
+    box.passes()
+
+
+def test_a_notebook_from_colab_becomes_a_page_with_three_edits(box):
+    new = nbformat.v4
+    drawn = new.new_output("display_data", {"image/png": "A" * limits.NOTEBOOK_BYTES})
+    cells = [
+        new.new_markdown_cell("# Digits\n\n# Data\n```python\nmodel.fit()"),
+        new.new_code_cell("from google.colab import drive\ndrive.mount('/content/drive')"),
+        new.new_code_cell("!pip install -q tqdm\nfrom tqdm.notebook import tqdm\nlist(tqdm('ab'))"),
+        new.new_code_cell("%%time\nimport pandas as pd\npd.Series([1]).plot()", outputs=[drawn]),
+    ]
+    metadata = {"colab": {"authorship_tag": "private"}, "kaggle": {"accelerator": "gpu"}}
+    result = adopt(box, "a.ipynb", json.dumps(new.new_notebook(cells=cells, metadata=metadata)))
+    page = f"docs/{NAME}.ipynb"
+    assert "Cell 3: the lines that only work in Colab" in result.out
+    assert "Cell 5: after `# alt:`" in result.out
+    assert "private" not in box.read(page) and len(box.read(page)) < 3000
+    nbformat.validate(draft := nbformat.reads(box.read(page), as_version=4))
+    assert "title: Digits\nprovenance: practice\ntopics: [pandas]" in draft.cells[0].source
+    assert draft.cells[4].source.startswith("%%time\n# alt:\n")
+    box.edit(page, "kind: open\\n", "kind: open\\nTell the digits apart.")
+    box.edit(page, "draft: true\\n", "")
+    box.edit(page, "# alt:", "# alt: One point.")
+    box.passes()
+
+
+def test_an_old_notebook_is_converted_and_its_needs_are_listed(box):
+    code = "import no_such_library\nopen('/kaggle/input/a.csv')\nopen('out.csv', 'w')"
+    error = {"output_type": "pyerr", "ename": "NameError", "evalue": "", "traceback": []}
+    cells = [
+        {"cell_type": "heading", "level": 1, "source": ["Old"], "metadata": {}},
+        {"cell_type": "code", "input": [code], "language": "python", "outputs": [error]},
+    ]
+    old = {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": [{"cells": cells}]}
+    listed = adopt(box, "a.ipynb", json.dumps(old)).out
+    assert "title: Old" in box.read(f"docs/{NAME}.ipynb")
+    for need in ("imports no_such_library", "needs `/kaggle/input/a.csv`;", "with a NameError"):
+        assert need in listed
+
+
+def test_a_file_that_is_already_a_page_keeps_its_text(box):
+    adopt(box, "a.md", page := FRONT + PART.format("Because."))
+    assert box.read(f"docs/{NAME}.md") == page.replace("]\n---", "]\ndraft: true\n---")
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.pdf", "%PDF", "neither a notebook"),
+        ("a.md", " \n", "is empty"),
+        ("a.md", b"a\n\xff", "a.md:2: the file is not UTF-8"),
+        ("a.md", "word " * (limits.PAGE_BYTES // 4), "over 1 MB"),
+        ("a.ipynb", "{\n", "a.ipynb:2: this is not valid JSON"),
+        ("a.ipynb", "<!DOCTYPE html>", "download the raw file"),
+        ("a.ipynb", "[]", "not a Jupyter notebook"),
+        ("a.ipynb", '{"cells": [{"source": 1}]}', "not a Jupyter notebook"),
+        ("a.ipynb", '{"cells": []}', "is empty"),
+        ("a.ipynb", '{"metadata": {"kernelspec": {"language": "R"}}}', "only Python"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_bad_file_is_refused_and_nothing_is_written(box, name, content, cause):
+    result = adopt(box, name, content)
+    assert (result.status, box.files("docs")) == (2, {})
+    assert cause in result.err
+
+
+def test_it_never_overwrites(box):
+    assert adopt(box, "a.md", "First.").status == 0
+    before = box.files("docs")
+    assert adopt(box, "b.md", "Second.").status == 2
+    assert box.files("docs") == before
