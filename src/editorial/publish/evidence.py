@@ -10,6 +10,7 @@ from editorial.check.claims import shown
 from editorial.kinds.drawing import Drawing
 from editorial.kinds.fetching import Download, Fetching
 from editorial.kinds.identity import Identity
+from editorial.kinds.showing import Showing
 from editorial.kinds.valued import Answer, BoundClaim
 from editorial.publish.given_marks import Given
 from editorial.publish.html.code import cell_anchor
@@ -102,6 +103,9 @@ class Evidence:
                 answers.add(step.subject)
             elif isinstance(step, Drawing):
                 counts["figure"] += 1
+            elif isinstance(step, Showing):
+                counts["figure"] += len(step.figures(self.page, self.results[step]))
+                counts["output"] += any("figure" not in o for o in self.results[step]["outputs"])
             elif "output" in self.results[step] or "raised" in self.results[step]:
                 counts["output"] += 1
         counts["answer"] = len(answers)

@@ -96,7 +96,8 @@ def _html(
     evidence: Evidence, memo: Memo, typed: Page, record: Record | None, settings: Settings
 ) -> dict[str, Any]:
     page, slots = evidence.page, Slots(settings.markdown)
-    prose = Prose(page, evidence, settings.addresses, slots, rendered_cells(evidence, memo))
+    cells = rendered_cells(evidence, settings.addresses, memo)
+    prose = Prose(page, evidence, settings.addresses, slots, cells)
     html = Body(prose, record).html()
     unseen = [name for name in page.snippet.named if name not in prose.shown_cells]
     return {
