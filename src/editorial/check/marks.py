@@ -44,7 +44,7 @@ _FAULTS = {
 _CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
 _TYPED_SPREAD = re.compile(rf"[0-9]{_UNIT}{_GAP}{_PLUS_MINUS}{_GAP}\.?[0-9]")
 _LONE_PLUS_MINUS = re.compile(r"±(?!\s?[0-9.])")
-_MISTYPED = re.compile(r"\[(?P<text>[^\[\]]+)\](?P<gap> ?)\{(?P<code>[^{}]*)\}")
+_MISTYPED = re.compile(r"\[(?P<text>[^\[\]]+)\](?P<gap> ?)\{(?!=)(?P<code>[^{}]*)\}")
 _POINTS = re.compile(r"\s+(?:percentage\s+)?points?\b")
 _NUMBER = re.compile(UNSIGNED)
 _STATED_IN_MATHS = re.compile(rf"(?:^|[=<>]|\\(?:approx|[lg]eq?))\s*-?(?:{UNSIGNED})\s*$")
