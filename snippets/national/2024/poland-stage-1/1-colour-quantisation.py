@@ -177,7 +177,7 @@ parts = {
     for name in runs[0]
 }
 J = pd.DataFrame({name: part.sum(axis=1) for name, part in parts.items()})
-gain = 1 - J.mean() / J["k-means"].mean()
+gain = 1 - J.div(J["k-means"], axis=0)
 ladder = (-J[:5].mean()).sort_values(kind="stable").to_dict()
 
 # %% ladder_plot
@@ -233,8 +233,8 @@ def group_loss(p: np.ndarray, mean: np.ndarray) -> float:
 
 
 means = rng.uniform(0, 255, (8, 3))
-pull_gap = max(
-    abs(group_loss(p, a) - minimize(group_loss, a, (a,), "Nelder-Mead").fun)
+search_gain = max(
+    group_loss(p, a) - minimize(group_loss, a, (a,), "Nelder-Mead").fun
     for p, a in zip(pull(means), means)
 )
 caps = np.arange(0, 200)

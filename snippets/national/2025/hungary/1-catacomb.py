@@ -255,7 +255,9 @@ methods = {
 }
 results = {name: [play(m, 5, seed) for seed in fresh] for name, m in methods.items()}
 mean = {name: np.mean(rewards) for name, rewards in results.items()}
-lost = {name: np.mean(np.less_equal(r, -100)) for name, r in results.items()}
+groups = {name: np.reshape(rewards, (3, -1)) for name, rewards in results.items()}
+by_group = {name: rewards.mean(axis=1) for name, rewards in groups.items()}
+lost = {name: (rewards <= -100).mean(axis=1) for name, rewards in groups.items()}
 RUNGS = ["ignore the zombies", "price the risk", "also use the walls"]
 ladder = {name: score(methods[name], play) for name in RUNGS}
 
