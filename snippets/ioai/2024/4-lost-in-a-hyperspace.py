@@ -155,7 +155,6 @@ runs = np.array(  # (data set, method, target)
 )
 scores = runs.mean(axis=2)
 table = pd.DataFrame(runs.mean(axis=0), index=list(methods))
-total = table.mean(axis=1)
 ladder = {name: score(method, data) for name, method in methods.items()}
 
 # %% ladder_plot
