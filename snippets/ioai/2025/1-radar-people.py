@@ -109,6 +109,10 @@ def drop_narrow(mask: np.ndarray) -> np.ndarray:
     return kept
 
 
+# %% one_cell
+P_PERSON = 0.01
+expected_points = [1 - P_PERSON, 1500 * P_PERSON]  # for the answers 0 and 1
+
 # %% threshold
 BONUS = 1500
 

@@ -223,7 +223,8 @@ sets = [data, make_data(3 * SEED + 1), make_data(3 * SEED + 2)]
 tables, logits = zip(*[experiment(*d) for d in sets])
 scores = pd.DataFrame([table.drop(columns="new").mean() for table in tables])
 mean, every_word = scores.mean(), pd.concat(tables)
-familiar, new = (every_word[every_word.new == flag].mean() for flag in (False, True))
+on_new = pd.DataFrame([table[table.new].mean() for table in tables])
+familiar, new = every_word[~every_word.new].mean(), on_new.mean()
 ladder = scores.iloc[0].to_dict()
 
 # %% ladder_plot

@@ -272,6 +272,11 @@ plt.show()
 low, high = np.array_split(picked[np.argsort(level, kind="stable")], 2)
 
 
+# %% hub_example
+thing, igloo = np.array([[0.4, 0.4, 0.4], [0.3, 0, 0]])  # cold, fire, music
+leads = [word[0] - word.mean() for word in (thing, igloo)]
+
+
 # %% standardised
 def standardised(hints: list[int], choices: list[str], encoders: list) -> list[str]:
     match = np.zeros(len(choices))
