@@ -100,7 +100,7 @@ def test_a_notebook_from_colab_becomes_a_page_with_three_edits(box):
     result = adopt(box, "a.ipynb", json.dumps(new.new_notebook(cells=cells, metadata=metadata)))
     page = f"docs/{NAME}.ipynb"
     assert "Cell 3: the lines that only work in Colab" in result.out
-    assert "Cell 5: after `# alt:`" in result.out
+    assert "say what the figure shows. Cells: 5." in result.out
     assert "private" not in box.read(page) and len(box.read(page)) < 3000
     nbformat.validate(draft := nbformat.reads(box.read(page), as_version=4))
     assert "title: Digits\nprovenance: practice\ntopics: [pandas]" in draft.cells[0].source
@@ -123,6 +123,25 @@ def test_an_old_notebook_is_converted_and_its_needs_are_listed(box):
     assert "title: Old" in box.read(f"docs/{NAME}.ipynb")
     for need in ("imports no_such_library", "needs `/kaggle/input/a.csv`;", "with a NameError"):
         assert need in listed
+
+
+def test_what_would_go_wrong_in_a_run_is_listed(box):
+    box.write("mine/my_tools.py", "")
+    sources = [
+        "import my_tools, pandas as pd",
+        "df.to_csv('out.csv')\npd.read_csv('out.csv')\ndf.plot(title='Described')",
+        "requests.post(address)",
+        "df['a'].fillna(0, inplace=True)",
+        "df['a'].dtype == 'object'",
+    ]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    listed = adopt(box, "a.ipynb", json.dumps(notebook)).out
+    assert [line[:36] for line in listed.split("\n") if "Cell" in line] == [
+        "- Cell 2: copy `my_tools.py` to the ",
+        "- Cell 4: it would contact another c",
+        "- Cell 5: in pandas 3, `inplace=True",
+        "- Cell 6: in pandas 3, text has the ",
+    ]
 
 
 def test_a_file_that_is_already_a_page_keeps_its_text(box):

@@ -77,6 +77,8 @@ OTHERS = {
     "two": "# alt: A line.\nfor i in range(2):\n    print(i)\n    plt.plot([0, i])\n    plt.show()",
     "plotted": "plt.title('Loss')\nplt.xlabel('epoch')\nplt.ylabel('error')\nplt.plot([1, 0])",
     "itself": "# alt: Empty axes.\nfig, ax = plt.subplots()\nfig",
+    "labelled": "# alt: A heat map.\nplt.imshow([[0]])\nplt.text(0, 0, 'a', color='white');",
+    "dense": "# alt: Dots.\nplt.scatter(range(20_000), range(20_000));",
     "progress": (
         "from tqdm.auto import tqdm\nfor _ in tqdm(range(3)): pass\n"
         "for _ in (bar := tqdm(range(3))): bar.set_postfix(acc=0.93)"
@@ -187,6 +189,23 @@ def test_a_pil_picture_is_published(published):
     picture = Image.open(io.BytesIO(base64.b64decode(re.search('base64,(.*?)"', svg)[1])))
     assert (image["alt"], image["width"]) == ("A red square.", "9")
     assert picture.getpixel((4, 4)) == (255, 0, 0)
+
+
+def test_numbers_on_a_heat_map_stay_readable_in_the_dark_theme(published):
+    def themes(name):
+        images = after(published, name)[0].select("img")
+        return {published.read(f"site/{URL}{image['src']}") for image in images}
+
+    assert (len(themes("labelled")), len(themes("colorbar"))) == (1, 2)
+
+
+def test_a_figure_too_large_for_svg_becomes_a_picture(published):
+    assert "data:image/png" in published.read(f"{RECORD}/dense.svg")
+
+
+def test_a_picture_is_shown_by_its_own_method(box):
+    save(box, code("# alt: Grey.\nfrom PIL import Image\nImage.new('L', (2, 2)).show()")).passes()
+    assert "data:image/png" in box.read(f"{RECORD}/code1.svg")
 
 
 def test_a_bar_is_shown_when_it_ends_on_a_result(published):

@@ -113,7 +113,9 @@ def _code_cell(
     # Counted among code cells only, so that a new cell of prose reruns nothing.
     name = named[1] if named else f"code{len(notebook.code) + 1}"
     shown = _ALT.sub("", source[named.end() :] if named else source)
-    notebook.code[name] = CodeCell(number, shown, [alt.strip() for alt in _ALT.findall(source)])
+    notebook.code[name] = CodeCell(
+        number, shown, [alt.strip() for alt in _ALT.findall(source) if alt.strip()]
+    )
     snippet = f"# %% {name}\n{_MARKER.sub('#', python)}\n"
     if "hide" in cell.get("metadata", {}).get("tags", ()) or name.startswith("check_"):
         return "\n", snippet

@@ -25,8 +25,9 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 _PART = "## {} {}\n\n/// question\n    points: 1\n    kind: open\n\n///\n\n/// solution"
 _IS_PAGE = re.compile(r"(?im)^/// *question")
 _DRAWS = re.compile(r"\b(?:plt|sns)\.(?!rc|style|set|color_p|close)|\.(?:plot|hist|imshow)\(")
+_IS_DESCRIBED = re.compile(r"(?i)#\s*alt:|(?:plt\.|set_|sup)title\(|\btitle=")
 _COLAB_ONLY = re.compile(
-    r"(?m)^(?=from google\.colab import (?:drive|files)\b"
+    r"(?m)^(?=from google\.colab import (?:drive|files)\b|%cd +/(?:content|kaggle)"
     r"|(?:drive\.mount|files\.download|(?:\w+ *= *)?files\.upload)\(.*\) *(?:#.*)?$)"
 )
 _TOPICS = {
@@ -64,7 +65,10 @@ class _Draft:
     def __init__(self, folder: Path, page: str, cells: list[NotebookCell]) -> None:
         self.tasks: list[str] = []
         self._page = page
+        self._folder = folder
         self._cells = cells
+        self._all_text = "\n".join(cell["source"] for cell in cells)
+        self._undescribed: list[int] = []  # the cells that draw
         self._is_notebook = page.endswith(".ipynb")
         # Jupyter never ran the blocks in a cell of text.
         why_not_run = (
@@ -87,7 +91,8 @@ class _Draft:
         opening = self._front_matter(keys, provenance)
         if not is_page:
             opening += "\n" + _PART.format(problem_number(self._page), "The task")
-            self.tasks.insert(0, "State the task in the `question` block, and give its `points`.")
+            task = "State the task in the `question` block. Its numbers count as given there."
+            self.tasks.insert(0, f"{task} Set its `points`.")
         cells = [{"cell_type": "markdown", "source": opening}, *self._cells]
         cells += [] if is_page else [{"cell_type": "markdown", "source": "///"}]
         cells = [cell for cell in cells if cell["source"].strip()]
@@ -117,7 +122,7 @@ class _Draft:
         return {key: value for key, value in keys.items() if key in PROBLEM_KEYS}
 
     def _front_matter(self, given: dict[str, Any], provenance: str) -> str:
-        code = "\n".join(cell["source"] for cell in self._cells)
+        code = self._all_text
         topics = [t for name, t in _TOPICS.items() if re.search(rf"(import|from) {name}\b", code)]
         stem = Path(self._page).stem.partition("-")[2]
         guessed = {
@@ -146,21 +151,19 @@ class _Draft:
             elif cell.get("attachments"):
                 new["attachments"] = cell["attachments"]
             written.append(new | {"source": cell["source"].splitlines(keepends=True)})
+        if numbers := ", ".join(map(str, self._undescribed)):
+            self.tasks.append(f"After `# alt:`, say what the figure shows. Cells: {numbers}.")
         notebook = {"cells": written, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
         return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
 
     def _code(self, number: int, cell: NotebookCell) -> str:
         code, removed = _COLAB_ONLY.subn("# ", cell["source"])
         tasks = ["the lines that only work in Colab are now comments."] if removed else []
-        if absent := needs.absent_libraries(code):
-            tasks.append(f"it imports {', '.join(absent)}, which is not installed.")
-        if files := list(dict.fromkeys(needs.files_read(code))):
-            names = ", ".join(f"`{file}`" for file in files[:3])
-            tasks.append(f"it needs {names}; see “The data” in the manual's page on notebooks.")
+        tasks += needs.obstacles(code, self._all_text, self._folder)
         if cell["raised"]:
             tasks.append(f"it was saved with a {cell['raised']}; mend it or delete it.")
-        if (cell["draws"] or _DRAWS.search(code)) and not re.search(r"(?i)#\s*alt:", code):
-            tasks.append("after `# alt:`, say what the figure shows, unless it has a title.")
+        if (cell["draws"] or _DRAWS.search(code)) and not _IS_DESCRIBED.search(code):
+            self._undescribed.append(number)
             code = _with_place_for_alt(code)
         self.tasks += [f"Cell {number}: {task}" for task in tasks]
         return code

@@ -15,8 +15,10 @@ from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 from matplotlib import pyplot, rcParams
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from PIL import Image
 from traitlets.config import Config
 
 from editorial import limits
@@ -25,6 +27,8 @@ from editorial.run.worker import bundles
 from editorial.run.worker.figures import as_svg, is_drawn_on
 from editorial.run.worker.outputs import Output
 from editorial.run.worker.session import Session
+
+_COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}")  # the dark theme swaps only those in lower case
 
 
 class _Shell(InteractiveShell):
@@ -53,7 +57,7 @@ class Shell:
         self._shown: list[_Shown] = []
         self._is_clearing = False
         self._is_wanted = False
-        self._ink, self._paper = to_hex(rcParams["text.color"]), to_hex(rcParams["axes.facecolor"])
+        self._ink = to_hex(rcParams["text.color"])
         config = Config({"HistoryManager": {"enabled": False}})
         shell = _Shell.instance(config=config, user_module=module, ipython_dir=str(session.scratch))
         for name in ("open", "exit", "quit"):  # Python's own are the ones that the runner knows
@@ -67,6 +71,7 @@ class Shell:
         """Make the libraries behave as they do under Jupyter."""
         self._session.figures.use_theme(imported)
         pyplot.show = lambda *_, **__: self._show_figures()
+        Image.Image.show = lambda image, *_, **__: display(image)  # type: ignore[method-assign, no-untyped-call]
         packages = {name.partition(".")[0] for name in imported}
         if "pandas" in packages:
             __import__("pandas").set_option("display.max_columns", 20)
@@ -174,10 +179,17 @@ class Shell:
         if len(svg) > limits.FIGURE_BYTES:
             figure.savefig(png := io.BytesIO(), format="png", dpi=120, bbox_inches="tight")
             return bundles.raster(png.getvalue())
-        if to_hex(rcParams["text.color"]) != self._ink:
-            # Another style's text, such as seaborn's, could not be read on the dark theme's paper.
-            return svg.replace(self._paper, "#ffffff").replace(self._ink, "#000000")
+        # The dark theme would hide another style's text, and the numbers in a heat map's cells.
+        if to_hex(rcParams["text.color"]) != self._ink or _writes_on_colours(figure):
+            return _COLOUR.sub(lambda colour: colour[0].upper(), svg)
         return svg
+
+
+def _writes_on_colours(figure: Figure) -> bool:
+    return any(
+        axes.texts and (axes.images or any(isinstance(c, QuadMesh) for c in axes.collections))
+        for axes in figure.axes
+    )
 
 
 def _in_words(figure: Figure) -> str:
