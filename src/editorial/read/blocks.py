@@ -24,7 +24,7 @@ class _Rule:
 _PAGE = ("page",)
 _LETTERED = re.compile(r" *(?:[-*+] +)?\(?([A-Ha-h])[.)] +")
 _MARKED = re.compile(r" *[-*+] +\(([0-9]+(?:\.[0-9]+)?)\) +")
-_ANSWER_OPTIONS = ("answer", "check", "precision", "variables")
+_ANSWER_OPTIONS = ("answer", "check", "precision", "names", "variables")
 _CODE_OPTIONS = ("code", "checker", "scorer", "given", "baseline", "ladder")
 _RULES = {
     "setting": _Rule(parents=_PAGE),

@@ -9,6 +9,7 @@ from editorial.read.exercise import Exercise, read_exercise
 from editorial.read.formula import Variable, read_formula, read_variable
 from editorial.read.front_matter import Parser, one_of, parse_each
 from editorial.read.inline import read_prose
+from editorial.read.names import read_names
 from editorial.read.nodes import Block, Heading, Node
 from editorial.read.numbers import Written, read_number, read_written
 from editorial.read.snippet import Snippet
@@ -17,7 +18,7 @@ from editorial.read.source import Source
 # For each kind: what is graded unless the question says otherwise, and its solution's options.
 _KINDS = {
     "choice": ("answer", ("check",)),
-    "number": ("answer", ("check", "precision")),
+    "number": ("answer", ("check", "precision", "names")),
     "expression": ("answer", ("check", "variables")),
     "code": ("code", ("check", "code", "checker", "given")),
     "proof": ("reasoning", ("check",)),
@@ -51,6 +52,7 @@ class Part:
     check: str = ""
     written: "Written | None" = None
     precision: Precision = Precision()
+    names: tuple[str, ...] = ()
     formula: ast.expr | None = None
     variables: tuple[Variable, ...] = ()
     exercise: Exercise | None = None
@@ -207,6 +209,7 @@ def _read_answer(source: Source, part: Part) -> None:
     elif part.kind == "number":
         part.written = _values(source, solution, "answer", _written)
         part.precision = _values(source, solution, "precision", _precision) or Precision()
+        part.names = read_names(source, solution, part.written)
     elif part.kind == "expression":
         part.formula = _values(source, solution, "answer", read_formula)
         part.variables = _values(source, solution, "variables", read_variable, ";")

@@ -34,6 +34,8 @@ def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
             "absolute": precision.absolute,
             "relative": precision.relative,
         }
+        if part.names:
+            data["names"] = part.names
     elif (drawn := evidence.result(part, Identity)) and drawn["samples"]:
         data |= {
             "mode": "formula",

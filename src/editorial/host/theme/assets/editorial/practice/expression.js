@@ -1,168 +1,117 @@
-// Reads a formula as people type it, and works out its value. Nothing is passed to `eval`.
+// Reads one plain formula into a tree. Nothing is passed to `eval`.
+import { CONSTANTS, FUNCTIONS } from "./evaluate.js";
+import { Unclear, tokens } from "./tokens.js";
 
-/** A question for the reader, when what they typed cannot be read in just one way. */
-export class Unclear extends Error {}
+/** @param {Tree} left @param {Operator} operator @param {Tree} right @returns {Tree} */
+const operation = (left, operator, right) => ({ kind: "operation", operator, left, right });
 
-/** @type {Record<string, (x: number) => number>} */
-const FUNCTIONS = {
-  exp: Math.exp,
-  log: Math.log,
-  ln: Math.log,
-  log2: Math.log2,
-  log10: Math.log10,
-  sqrt: Math.sqrt,
-  abs: Math.abs,
-  sin: Math.sin,
-  cos: Math.cos,
-  tan: Math.tan,
-  sinh: Math.sinh,
-  cosh: Math.cosh,
-  tanh: Math.tanh,
-  sec: (x) => 1 / Math.cos(x),
-  sech: (x) => 1 / Math.cosh(x),
-};
-/** @type {[RegExp, string][]} */
-const SPELLINGS = [
-  [/\$|\\left|\\right|\\[,;! ]|\b(?:np|numpy|math|torch)\./g, ""],
-  [/_\{(\w+)\}/g, "_$1"],
-  [/\\cdot|\\times|[×·⋅]/g, "*"],
-  [/\*\*/g, "^"],
-  [/[−–]/g, "-"],
-  [/÷/g, "/"],
-  [/²/g, "^2"],
-  [/³/g, "^3"],
-  [/√/g, " sqrt "],
-  [/\\?lambda|λ/g, "lam"],
-  [/\\[dt]frac/g, " frac"],
-  [/\\/g, " "],
-  [/[{[]/g, "("],
-  [/[}\]]/g, ")"],
-];
-/** @type {Record<string, string>} */
-const GREEK = {
-  α: "alpha",
-  β: "beta",
-  γ: "gamma",
-  δ: "delta",
-  ε: "epsilon",
-  η: "eta",
-  θ: "theta",
-  μ: "mu",
-  π: "pi",
-  ρ: "rho",
-  σ: "sigma",
-  τ: "tau",
-  ω: "omega",
-};
+class Parser {
+  inBars = false;
 
-/** Names may touch, as in `2xy`, so the longest known one is taken each time. @param {string} text @param {string[]} variables */
-function tokens(text, variables) {
-  let rest = SPELLINGS.reduce((typed, [from, to]) => typed.replace(from, to), text).replace(
-    /[α-ω]/g,
-    (letter) => GREEK[letter] ?? letter,
-  );
-  const names = [...variables, ...Object.keys(FUNCTIONS), "frac", "pi", "e"];
-  const spellings = names
-    .flatMap((name) => [
-      [name, name],
-      [name.replaceAll("_", ""), name],
-    ])
-    .sort(([a], [b]) => b.length - a.length);
-  const found = [];
-  while ((rest = rest.trimStart())) {
-    const [plain] = rest.match(/^(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+*/^()|%])/i) ?? [];
-    const fitting = spellings.filter(([typed]) =>
-      rest.toLowerCase().startsWith(typed.toLowerCase()),
-    );
-    const inItsCase = fitting.find(
-      ([typed]) => typed.length === fitting[0][0].length && rest.startsWith(typed),
-    );
-    const [typed, token] = plain ? [plain, plain] : (inItsCase ?? fitting[0] ?? []);
-    if (!typed) {
-      const allowed = variables.length ? ` Write it with ${variables.join(", ")}.` : "";
-      throw new Unclear(`What does "${rest.match(/^\w+|./s)?.[0]}" mean here?${allowed}`);
-    }
-    found.push(token);
-    rest = rest.slice(typed.length);
+  /** @param {string} text @param {string[]} variables */
+  constructor(text, variables) {
+    this.waiting = tokens(text, variables);
+    this.names = [...variables, ...Object.keys(CONSTANTS)];
   }
-  return found;
+
+  /** @param {string} token */
+  take = (token) => this.waiting[0] === token && this.waiting.shift();
+  /** @param {RegExp} start */
+  sees = (start) => start.test(this.waiting[0] ?? "");
+  seesNumber = () => this.sees(/^[\d.]/);
+  seesFactor = () => this.sees(this.inBars ? /^[\w.(]/ : /^[\w.(|]/);
+
+  /** @returns {Tree} */
+  sum() {
+    let tree = this.product();
+    while (this.sees(/^[-+]/))
+      tree = operation(tree, this.waiting.shift() === "+" ? "+" : "-", this.product());
+    return tree;
+  }
+
+  product() {
+    let tree = this.signed();
+    for (;;) {
+      if (this.take("*")) tree = operation(tree, "*", this.signed());
+      else if (this.take("/")) tree = operation(tree, "/", this.denominator());
+      else if (this.seesNumber())
+        throw new Unclear("Is a sign such as * or ^ missing before a number?");
+      else if (this.seesFactor()) tree = operation(tree, "*", this.power());
+      else return tree;
+    }
+  }
+
+  denominator() {
+    const tree = this.signed();
+    if (!this.seesFactor()) return tree;
+    throw new Unclear(
+      "How much is under the division line? Add brackets or a *, as in 1/(2*x) or (1/2)*x.",
+    );
+  }
+
+  /** @returns {Tree} */
+  signed() {
+    if (this.take("-")) return { kind: "negative", operand: this.signed() };
+    if (this.take("+") && this.sees(/^[-+]/)) throw new Unclear("Which sign do you mean?");
+    return this.power();
+  }
+
+  /** @returns {Tree} */
+  power() {
+    const operand = this.atom();
+    /** @type {Tree} */
+    const base = this.take("%") ? { kind: "percent", operand } : operand;
+    return this.take("^") ? operation(base, "^", this.signed()) : base;
+  }
+
+  /** @returns {Tree} */
+  atom() {
+    const isNumber = this.seesNumber();
+    const token = this.waiting.shift();
+    if (!token) throw new Unclear("Is something missing at the end?");
+    if (isNumber) return { kind: "number", digits: token };
+    if (this.names.includes(token)) return { kind: "name", name: token };
+    if (Object.hasOwn(FUNCTIONS, token)) return this.call(token);
+    if (token === "frac") return operation(this.atom(), "/", this.atom());
+    if (token === "root") return this.root();
+    if (token === "(") return this.enclosed(")");
+    if (token === "|") return { kind: "call", name: "abs", operand: this.enclosed("|") };
+    throw new Unclear(`Is something missing before "${token}"?`);
+  }
+
+  root() {
+    const exponent = operation({ kind: "number", digits: "1" }, "/", this.atom());
+    return operation(this.atom(), "^", exponent);
+  }
+
+  /** @param {string} closer */
+  enclosed(closer) {
+    const outer = this.inBars;
+    this.inBars = closer === "|";
+    const tree = this.sum();
+    if (!this.take(closer)) throw new Unclear("Is a bracket still open?");
+    this.inBars = outer;
+    return tree;
+  }
+
+  /** @param {string} name @returns {Tree} */
+  call(name) {
+    const exponent = this.take("^") && this.atom();
+    if (exponent && exponent.kind === "negative")
+      throw new Unclear(`Is that the inverse of ${name}, or 1/${name}? Write it in another way.`);
+    const isBare = !this.sees(/^[(|]/);
+    /** @type {Tree} */
+    const tree = { kind: "call", name, operand: this.atom() };
+    if (isBare && (this.seesFactor() || this.sees(/^\^/)))
+      throw new Unclear(`What does ${name} apply to? Put that in brackets.`);
+    return exponent ? operation(tree, "^", exponent) : tree;
+  }
 }
 
-/** @param {string} text @param {Map<string, number>} variables */
-export function evaluate(text, variables = new Map()) {
-  const waiting = tokens(text, [...variables.keys()]);
-  const values = new Map([["pi", Math.PI], ["e", Math.E], ...variables]);
-  let inBars = false;
-  /** @param {string} token */
-  const take = (token) => waiting[0] === token && waiting.shift();
-  const isTouching = () => /^[\w.(]/.test(waiting[0] ?? "") || (waiting[0] === "|" && !inBars);
-  const isNumberNext = () => /^[\d.]/.test(waiting[0] ?? "");
-
-  /** @returns {number} */
-  function sum() {
-    let value = product();
-    while (waiting[0] === "+" || waiting[0] === "-") value += product();
-    return value;
-  }
-
-  function product() {
-    let value = signed();
-    for (;;) {
-      if (take("*")) value *= signed();
-      else if (take("/")) {
-        value /= signed();
-        if (isTouching())
-          throw new Unclear(
-            "How much is under the division line? Add brackets or a *, as in 1/(2*x) or (1/2)*x.",
-          );
-      } else if (isNumberNext())
-        throw new Unclear("Is a sign such as * or ^ missing before a number?");
-      else if (isTouching()) value *= power();
-      else return value;
-    }
-  }
-
-  /** @returns {number} */
-  function signed() {
-    if (take("-")) return -signed();
-    return take("+") ? signed() : power();
-  }
-
-  function power() {
-    const base = atom() / (take("%") ? 100 : 1);
-    return take("^") ? base ** signed() : base;
-  }
-
-  /** @returns {number} */
-  function atom() {
-    if (isNumberNext()) return Number(waiting.shift());
-    const token = waiting.shift() ?? "";
-    if (values.has(token)) return Number(values.get(token));
-    if (token === "frac") return atom() / atom();
-    if (Object.hasOwn(FUNCTIONS, token)) return call(token);
-    if (token !== "(" && token !== "|")
-      throw new Unclear(
-        token ? `Is something missing before "${token}"?` : "Is something missing at the end?",
-      );
-    const outer = inBars;
-    inBars = token === "|";
-    const value = sum();
-    if (!take(inBars ? "|" : ")")) throw new Unclear("Is a bracket still open?");
-    inBars = outer;
-    return token === "|" ? Math.abs(value) : value;
-  }
-
-  /** @param {string} name */
-  function call(name) {
-    const exponent = take("^") ? atom() : 1;
-    const isBare = waiting[0] !== "(";
-    const value = FUNCTIONS[name](atom()) ** exponent;
-    if (isBare && (isTouching() || waiting[0] === "^"))
-      throw new Unclear(`What does ${name} apply to? Put that in brackets.`);
-    return value;
-  }
-
-  const value = sum();
-  if (waiting.length) throw new Unclear(`Is the "${waiting[0]}" in the right place?`);
-  return value;
+/** @param {string} text as `plain` gives it @param {string[]} variables */
+export function parse(text, variables) {
+  const parser = new Parser(text, variables);
+  const tree = parser.sum();
+  if (parser.waiting.length) throw new Unclear(`Is the "${parser.waiting[0]}" in the right place?`);
+  return tree;
 }

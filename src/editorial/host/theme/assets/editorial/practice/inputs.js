@@ -1,6 +1,7 @@
 // The controls in which a reader gives an answer. Each reads and writes it as one text.
-import { all, el } from "./dom.js";
+import { all, el, field } from "./dom.js";
 import { codeEditor } from "./editor.js";
+import { shortAnswer } from "./short.js";
 
 /** @typedef {{element: HTMLElement, read: () => string, write: (text: string) => void, upgrade?: () => unknown}} Input */
 
@@ -20,28 +21,11 @@ function choices(part, id, save) {
   };
 }
 
-/** @param {Spec} spec */
-function prompt(spec) {
-  if (spec.mode === "formula") {
-    const names = [...spec.variables, ...Object.keys(spec.constants)];
-    return `Your formula${names.length ? `, in ${names.join(", ")}` : ""}`;
-  }
-  if (spec.mode !== "number") return "Your answer or notes";
-  return Array.isArray(spec.answer)
-    ? "Your answer, like (2, 3) or [[1, 2], [3, 4]]"
-    : "Your answer";
-}
-
-/** @param {Spec} spec @param {(text: string) => void} save @param {() => void} submit @returns {Input} */
-function typed(spec, save, submit) {
-  const isShort = spec.mode === "number" || spec.mode === "formula";
-  const box = isShort
-    ? el("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false })
-    : el("textarea", { rows: 2 });
-  box.oninput = () => save(box.value);
-  box.onkeydown = ({ key }) => void (isShort && key === "Enter" && submit());
+/** @param {(text: string) => void} save @returns {Input} */
+function notes(save) {
+  const box = el("textarea", { rows: 2, oninput: () => save(box.value) });
   return {
-    element: el("label", { className: "ed-field ed-wide" }, el("span", {}, prompt(spec)), box),
+    element: field("Your answer or notes", box),
     read: () => box.value,
     write: (text) => (box.value = text),
   };
@@ -55,5 +39,6 @@ function typed(spec, save, submit) {
 export function inputFor(part, spec, id, save, submit) {
   if (spec.mode === "choice") return choices(part, id, save);
   if (spec.mode === "code") return codeEditor(`Your code for Part ${part.dataset.part}`, save, submit);
-  return typed(spec, save, submit);
+  if (spec.mode === "number" || spec.mode === "formula") return shortAnswer(spec, save, submit);
+  return notes(save);
 }

@@ -32,10 +32,9 @@ async function checkCode(box, spec, notebook) {
 
 /** @param {Box} box @param {Spec} spec @param {HTMLElement} part */
 function checkAnswer(box, spec, part) {
-  const { status, message } = grade(spec, box.read());
-  const reply =
-    spec.mode === "choice" &&
-    all(part, `.ed-box-wrong [data-item="${box.read()}"] > div`)[0]?.cloneNode(true);
+  const { status, message, reply: label } = grade(spec, box.read());
+  const replies = all(part, ".ed-box-wrong [data-item]").filter((item) => item.dataset.item === label);
+  const reply = replies[0]?.querySelector(":scope > div")?.cloneNode(true);
   const asksReasoning = status === "right" && spec.graded === "reasoning";
   box.say(status, message, reply, asksReasoning && " Now compare your reasoning with the solution.");
   if (status !== "unclear") return status === "right";

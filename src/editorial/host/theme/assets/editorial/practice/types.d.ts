@@ -2,10 +2,26 @@
 type Spec = { points: number; graded: string } & (
   | { mode: "self" | "notebook" }
   | { mode: "choice"; answer: string }
-  | { mode: "number"; answer: Value; absolute: number; relative: number }
-  | { mode: "formula"; variables: string[]; samples: number[][]; constants: Record<string, number> }
+  | NumberSpec
+  | FormulaSpec
   | CodeSpec
 );
+type NumberSpec = {
+  mode: "number";
+  answer: Value;
+  absolute: number;
+  relative: number;
+  /** One for each entry of the answer. */
+  names?: string[];
+  /** The usual wrong answers, each with the label of its reply. */
+  wrong?: { label: string; answer: Value }[];
+};
+type FormulaSpec = {
+  mode: "formula";
+  variables: string[];
+  samples: number[][];
+  constants: Record<string, number>;
+};
 type CodeSpec = {
   mode: "code";
   starter: string;
@@ -16,7 +32,18 @@ type CodeSpec = {
 };
 /** A number, a letter in a shape, or a list of these. */
 type Value = number | string | Value[];
-type Verdict = { status: "right" | "wrong" | "unclear"; message: string };
+/** `reply` is the label of the line that explains this wrong answer. */
+type Verdict = { status: "right" | "wrong" | "unclear"; message: string; reply?: string };
+type Operator = "+" | "-" | "*" | "/" | "^";
+/** A typed answer, as it was read. */
+type Tree =
+  | { kind: "number"; digits: string }
+  | { kind: "name"; name: string }
+  | { kind: "negative"; operand: Tree }
+  | { kind: "percent"; operand: Tree }
+  | { kind: "call"; name: string; operand: Tree }
+  | { kind: "operation"; operator: Operator; left: Tree; right: Tree }
+  | { kind: "list"; entries: Tree[] };
 
 /** `catalog.json`, as `publish/data/catalog.py` writes it. */
 type Catalog = {
