@@ -108,7 +108,9 @@ def test_code_really_runs(visit, small):
         "def double(x:": "SyntaxError",
         "print('<b>hello</b>')": "<b>hello</b>",
         "input()": "EOFError",
-        "def double(x): return np.add(x, x)": "it passes every test",
+        "def double(x):\n    x *= 0\n    return x": "changed its input `x`",
+        "import builtins\nnp.add = builtins.abs = None": "must define `double`",
+        "def double(x): return np.add(x, abs(1) * x)\nfor v in (1, 2): double(v)": "it passes here",
     }
     for code, message in attempts.items():
         write_code(page, "2.1", code)
@@ -116,17 +118,45 @@ def test_code_really_runs(visit, small):
         expect(verdict).to_contain_text(message)
     expect(progress(page, "2.1")).to_have_value("alone")
 
-    write_code(page, "2.1", "sum(range(10**15))")
+    endless = "print('so far', end=''); sum(range(10**15))"
+    write_code(page, "2.1", endless)
     press(coding, "Run")
     expect(verdict).to_have_text("Running…")
+    page.wait_for_timeout(500)
     press(coding, "Stop")
-    expect(verdict).to_have_text("Stopped.")
+    expect(verdict).to_have_text("Stopped.Your code printed: so far")
     press(coding, "Run")
     expect(verdict).to_have_text("Running…")
     page.clock.fast_forward(21_000)
     expect(verdict).to_contain_text("still running after 20 seconds")
     page.reload()
-    expect(coding.get_by_role("textbox")).to_have_value("sum(range(10**15))")
+    expect(coding.get_by_role("textbox")).to_have_value(endless)
+
+
+def test_python_loads_at_the_first_key_and_a_bad_download_can_be_retried(visit, small):
+    page = visit(small + CODE)
+    page.clock.install()
+    coding, verdict = part(page, "2.1"), part(page, "2.1").locator(".ed-verdict")
+    held = []
+    page.context.route("**/*.wasm", lambda route: held.append(route))
+    with page.context.expect_event("request", lambda request: request.url.endswith(".wasm")):
+        write_code(page, "2.1", "x = 1")
+    expect(coding.locator(".ed-editor").get_by_role("progressbar")).to_be_visible()
+    press(coding, "Run")
+    expect(verdict.get_by_role("progressbar")).to_be_visible()
+    page.wait_for_function("document.querySelector('progress').value > 0.1")
+    while "nothing arrived for 30 seconds" not in verdict.inner_text():
+        assert verdict.get_attribute("data-status") == "waiting"
+        page.clock.fast_forward(31_000)
+    page.context.route("**/*.wasm", lambda route: route.fulfill(status=503))
+    press(coding, "Run")
+    expect(verdict).to_contain_text("status 503")
+    expect(page.get_by_role("progressbar")).to_have_count(0)
+    expect(progress(page, "2.1")).to_have_value("none")
+    page.context.unroute("**/*.wasm")
+    press(coding, "Run")
+    expect(verdict).to_contain_text("must define `double`")
+    visit.problems[:] = [problem for problem in visit.problems if "503" not in problem]
 
 
 def test_the_keyboard_can_leave_the_editor(visit, small):
@@ -163,7 +193,7 @@ def test_the_browser_accepts_every_answer_of_the_real_site(visit, real, real_sit
       for (const [label, spec] of Object.entries((await site.statement({ url })).specs)) {
         if (spec.mode === "self" || spec.mode === "notebook") continue;
         const { status, message } = spec.mode === "code"
-          ? await run(spec, answers[label], true, () => {}) : grade(spec, answers[label]);
+          ? await run(spec, answers[label], true) : grade(spec, answers[label]);
         if (status !== "right" && status !== "passed") refused.push([url, label, message]);
       }
       return refused;

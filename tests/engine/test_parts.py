@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from sandbox import FRONT, PAGE, SNIPPET
 
 from editorial.check.checks import check_page
-from editorial.judge import broken_bans, judge
+from editorial.judge import judge
 from editorial.kinds import KINDS
 from editorial.pipeline import Pipeline
 from editorial.project import Project
@@ -133,6 +133,10 @@ def test_every_kind_passes(paper):
         (PAGE, "answer: 0.333", "answer: 0.334", "the answer is 0.334"),
         (PAGE, "answer: 0.333", "answer: 0.3", "by more than the precision"),
         (PAGE, "[1, 0]]", "[1, 1]]", "the answer is [[0, 1], [1, 1]]"),
+        (PAGE, "one / 3", "one / 3\n    names: [a, b]", "an answer with several entries"),
+        (PAGE, "[1, 0]]", "[1, 0]]\n    names: [a, b, c]", "2 entries, but `names` has 3"),
+        (PAGE, "[1, 0]]", "[1, 0]]\n    names: [a, a]", "the same name"),
+        (PAGE, "[1, 0]]", "[1, 0]]\n    names: [a, b=]", "is not a name like"),
         (PAGE, "    check: one / 3\n", "", "needs `check`"),
         (PAGE, "answer: 2 * x", "answer: 2 * abs(x)", "the answer gives"),
         (PAGE, "- (2) The", "- (1) The", "adds up to 2 points"),
@@ -149,28 +153,11 @@ def test_a_broken_contract_is_a_finding(paper, file, old, new, message):
     assert message in paper.build().out
 
 
-@pytest.mark.parametrize(
-    ("ban", "code"),
-    [
-        ("loops", "[x for x in y]"),
-        ("loops", "while x: pass"),
-        ("loops", "np.vectorize(f)(x)"),
-        ("@", "a @= b"),
-        (".T", "a.T"),
-        ("np.linalg", "np.linalg.inv(a)"),
-        ("np.linalg", "from numpy.linalg import inv"),
-        ("np.linalg", "import numpy as n\nn.linalg.inv(a)"),
-        ("np.linalg", "from numpy import linalg as la"),
-        ("imports", "import math"),
-    ],
-)
-def test_a_ban_is_seen_in_any_spelling(ban, code):
-    assert broken_bans(code, "import numpy as np", [ban])
-
-
-def test_a_ban_ignores_comments_strings_and_decorators():
-    code = "import numpy as np\n@staticmethod\ndef f(): return 'for a @ np.linalg'  # while"
-    assert not broken_bans(code, "import numpy as np", ["loops", "@", "np.linalg", "imports"])
+def test_only_a_solution_that_works_in_place_lets_the_reader_do_so(paper):
+    assert '"inPlace": false' in paper.html("usaaio/2030/round-1/1-sample")
+    paper.edit(SNIPPET, "assert double(3) == 6", "assert double([3]) == [3, 3]")
+    paper.edit(SNIPPET, "return x + x", "x[:] = x + x\n    return x")
+    assert '"inPlace": true' in paper.html("usaaio/2030/round-1/1-sample")
 
 
 def test_a_failure_shows_the_input():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self, TypedDict
+from typing import NotRequired, Self, TypedDict
 
 from editorial.check.report import Report
 from editorial.judge import judge
@@ -16,6 +16,7 @@ from editorial.step import END, Request, Step
 class Judged(TypedDict):
     score: float | None
     wrong: list[str]  # the status of each solution that must fail
+    in_place: NotRequired[bool]  # our solution changes its input, so a reader's may too
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,19 @@ class Judge(Request[Judged]):
     wrong: list[str]
 
     def run(self, session: Session) -> Judged:
-        verdict = judge(self.code, self.setup, self.checker, self.bans)
+        verdict = judge(self.code, self.setup, self.checker, self.bans, may_overwrite=False)
+        if in_place := verdict.status == "overwrites":
+            verdict = judge(self.code, self.setup, self.checker, self.bans)
         if verdict.status != "passed":
             message = f"the part's own solution does not pass:\n{verdict.message}"
             if verdict.status == "broken":
                 message += "\nIt runs alone: list the cells that it needs in `given`."
             raise StepFailed(message)
         wrong = [judge(code, self.setup, self.checker, self.bans).status for code in self.wrong]
-        return {"score": verdict.score, "wrong": wrong}
+        result: Judged = {"score": verdict.score, "wrong": wrong}
+        if in_place:
+            result["in_place"] = True
+        return result
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ from editorial.publish.html import font
 
 _OURS = "assets/editorial"
 _JUDGE = Path(__file__).parents[1] / "judge.py"
+_ISOLATION = Path(__file__).with_name("data") / "isolation.py"
 
 
 def write(site: Path, files: dict[str, bytes], project: Project, offline: bool) -> None:
@@ -19,6 +20,7 @@ def write(site: Path, files: dict[str, bytes], project: Project, offline: bool) 
     }
     if not offline:
         copied[f"{_OURS}/judge.py"] = _JUDGE
+        copied[f"{_OURS}/isolation.py"] = _ISOLATION
         manifest, runtime = runtime_files(project)
         files = files | {f"{_OURS}/runtime.json": manifest}
         copied |= {f"{_OURS}/runtime/{file.name}": file for file in runtime}

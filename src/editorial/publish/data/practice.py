@@ -4,6 +4,7 @@ import json
 import posixpath
 from typing import Any
 
+from editorial.kinds.coding import Coding
 from editorial.kinds.identity import Identity
 from editorial.kinds.valued import Answer
 from editorial.publish.evidence import Evidence
@@ -44,10 +45,15 @@ def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
             "constants": drawn.get("constants", {}),
         }
     elif (exercise := part.exercise) and _runs_in_page(exercise, evidence):
-        data |= {"mode": "code", **_exercise(page, exercise)}
+        data |= {"mode": "code", "inPlace": works_in_place(part, evidence), **_exercise(page, exercise)}
     elif exercise:
         data["mode"] = "notebook"
     return data
+
+
+def works_in_place(part: Part, evidence: Evidence) -> bool:
+    judged = evidence.result(part, Coding)
+    return bool(judged and judged.get("in_place"))
 
 
 def _runs_in_page(exercise: Exercise, evidence: Evidence) -> bool:

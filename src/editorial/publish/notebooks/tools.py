@@ -5,7 +5,7 @@ import json
 from itertools import pairwise
 from typing import Any
 
-from editorial.judge import broken_bans, run_checker
+from editorial.judge import review_bans, run_checker
 
 PARTS: dict[str, dict[str, Any]] = {}
 RESULTS: dict[str, bool | float] = {}
@@ -26,17 +26,20 @@ def last_cell_defining(name: str, history: list[str]) -> str:
 def check(label: str, namespace: dict[str, Any]) -> None:
     part = PARTS[label]
     RESULTS[part["key"]] = False
-    for name in part["names"]:
-        cell = last_cell_defining(name, namespace["In"])
-        if broken := broken_bans(cell, part["setup"], part["bans"]):
+    remarks = []
+    cells = (last_cell_defining(name, namespace["In"]) for name in part["names"])
+    for cell in dict.fromkeys(cells):
+        broken, excused = review_bans(cell, part["setup"], part["bans"], part["names"])
+        if broken:
             print("Not yet.", *broken, sep="\n")
             return
-    verdict = run_checker(part["checker"], namespace)
+        remarks += excused
+    verdict = run_checker(part["checker"], namespace, part["in_place"])
     if verdict.status != "passed":
         print("Not yet.", verdict.message, sep="\n")
     elif verdict.score is None:
         RESULTS[part["key"]] = True
-        print(f"Part {label} passes.")
+        print(f"Part {label} passes.", *remarks, sep="\n")
     else:
         RESULTS[part["key"]] = verdict.score
         print(f"Your score is {verdict.score:.4g}.", rung_reached(verdict.score, part["ladder"]))

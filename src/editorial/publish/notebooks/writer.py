@@ -10,7 +10,7 @@ from typing import Any
 from editorial.kinds.showing import Showing
 from editorial.kinds.valued import Ladder
 from editorial.publish.addresses import Addresses
-from editorial.publish.data.practice import earlier_solutions
+from editorial.publish.data.practice import earlier_solutions, works_in_place
 from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.body import part_facts
@@ -203,6 +203,7 @@ def _checked(evidence: Evidence, part: Part) -> dict[str, Any]:
         "key": f"{evidence.page.id}#{part.label}",
         "names": exercise.names,
         "bans": exercise.bans,
+        "in_place": works_in_place(part, evidence),
         "setup": exercise.preamble,
         "checker": exercise.checker.code,
         "ladder": ladder["value"] if ladder else {},

@@ -1,6 +1,8 @@
 // A text box that becomes the Ace code editor once it is used.
 import { el } from "./dom.js";
-import { runtime } from "./python.js";
+import { runtime } from "./interpreter.js";
+import { loadingBarIn } from "./loading.js";
+import { prepare } from "./python.js";
 
 /** @type {Promise<unknown> | undefined} */
 let loaded;
@@ -27,6 +29,12 @@ export function codeEditor(label, onInput, onRun) {
   /** @type {any} */
   let editor;
   let isBeingSet = false;
+
+  /** @param {string} text */
+  function edited(text) {
+    onInput(text);
+    prepare(loadingBarIn(element));
+  }
 
   /** Another host is asked only when the reader presses Run. @param {boolean} mayLeaveSite */
   async function upgrade(mayLeaveSite) {
@@ -55,14 +63,14 @@ export function codeEditor(label, onInput, onRun) {
       bindKey: { win: "Ctrl-Enter", mac: "Cmd-Enter" },
       exec: onRun,
     });
-    editor.on("change", () => isBeingSet || onInput(editor.getValue()));
+    editor.on("change", () => isBeingSet || edited(editor.getValue()));
     if (hadFocus) editor.focus();
   }
   /** The plain box goes on working if Ace cannot be had. @param {boolean} mayLeaveSite */
   const tryUpgrade = (mayLeaveSite) => upgrade(mayLeaveSite).catch(() => (loaded = undefined));
 
   box.onfocus = () => tryUpgrade(false);
-  box.oninput = () => onInput(box.value);
+  box.oninput = () => edited(box.value);
   return {
     element,
     upgrade: () => tryUpgrade(true),

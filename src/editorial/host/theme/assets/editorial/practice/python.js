@@ -1,89 +1,96 @@
-// Runs a reader's code, one job at a time. Nothing is fetched before the first.
-import { address, load } from "./site.js";
+// Runs a reader's code, one job at a time.
+import { Interpreter, runtime } from "./interpreter.js";
+
+/** Hears the share that has been loaded, and then `undefined`. @typedef {(share?: number) => void} OnLoading */
+/** @typedef {{tell?: (news: string) => void, onLoading?: OnLoading}} Watchers */
 
 const SECONDS = 20;
-/** @type {Promise<Runtime> | undefined} */
-let manifest;
-/** @type {Worker | undefined} */
-let worker;
-let interrupt = () => {};
+const NO_CHECK = "def nothing(): pass";
+const ENDLESS = `Your code was still running after ${SECONDS} seconds. Is there an endless loop?`;
+const FROM_CDN = "This preview has no copy of Python, so it is loading one from its official CDN…";
 
-export function runtime() {
-  return (manifest ??= load("assets/editorial/runtime.json")
-    .then((response) => response.json())
-    .then((found) => {
-      const base = address("assets/editorial/");
-      return {
-        ...found,
-        python: new URL(found.python, base).href,
-        editor: new URL(found.editor, base).href,
-      };
-    })
-    .catch((error) => {
-      manifest = undefined;
-      throw error;
-    }));
+/** @type {Interpreter | undefined} */
+let interpreter;
+/** @type {Job | undefined} */
+let job;
+/** @type {OnLoading | undefined} */
+let onLoading;
+/** After a failed download, only Run tries again. */
+let hasFailed = false;
+
+class Job {
+  printed = "";
+  timer = 0;
+  hasStarted = false;
+
+  /** @param {unknown[]} task @param {Watchers["tell"]} tell @param {(outcome: Outcome) => void} resolve */
+  constructor(task, tell, resolve) {
+    [this.task, this.tell, this.resolve] = [task, tell, resolve];
+  }
+
+  start() {
+    this.hasStarted = true;
+    this.tell?.("Running…");
+    this.timer = setTimeout(() => this.finish("slow", ENDLESS), SECONDS * 1000);
+    interpreter?.send(this.task);
+  }
+
+  /** @param {string} status @param {string} message */
+  finish(status, message) {
+    job = undefined;
+    clearTimeout(this.timer);
+    if (this.hasStarted && ["stopped", "slow", "crashed"].includes(status)) interpreter?.end();
+    this.resolve({ status, message, printed: this.printed });
+  }
 }
 
-export const stop = () => interrupt();
+/** @param {News} news */
+function hear(news) {
+  if (news.kind === "printed" && job) job.printed += news.text;
+  else if (news.kind === "judged") job?.finish(news.status, news.message);
+  else if (news.kind === "ready") job?.start();
+  else if (news.kind === "failed") {
+    hasFailed = true;
+    job?.finish("unavailable", news.message);
+  }
+  showLoading();
+}
+
+const showLoading = () => onLoading?.(interpreter?.state === "loading" ? interpreter.share : undefined);
+
+/** @param {OnLoading} [watcher] */
+function started(watcher) {
+  if (!interpreter || interpreter.state === "ended") interpreter = new Interpreter(hear);
+  onLoading = watcher;
+  showLoading();
+  return interpreter;
+}
+
+/** Starts to load Python while the reader types, unless that would ask another host. @param {OnLoading} watcher */
+export async function prepare(watcher) {
+  if (hasFailed) return;
+  const found = await runtime().catch(() => void (hasFailed = true));
+  if (found?.hosted && !job) started(watcher);
+}
+
+export const stop = () => job?.finish("stopped", "Stopped.");
 
 /**
  * Without `isChecked`, the code only runs.
- * @param {CodeSpec} spec @param {string} code @param {boolean} isChecked @param {(news: string) => void} tell
+ * @param {CodeSpec} spec @param {string} code @param {boolean} isChecked @param {Watchers} [watchers]
  * @returns {Promise<Outcome>}
  */
-export function run(spec, code, isChecked, tell) {
+export function run({ setup, checker, bans, inPlace }, code, isChecked, watchers = {}) {
   stop();
-  const job = [
-    code,
-    spec.setup,
-    ...(isChecked ? [spec.checker, spec.bans] : ["def nothing(): pass", []]),
-  ];
+  hasFailed = false;
+  const task = [code, setup, ...(isChecked ? [checker, bans, inPlace] : [NO_CHECK, []])];
   return new Promise((resolve) => {
-    let timer = 0;
-    let isOver = false;
-    /** @param {Outcome} outcome */
-    function finish(outcome) {
-      if (isOver) return;
-      isOver = true;
-      clearTimeout(timer);
-      interrupt = () => {};
-      if (["stopped", "slow", "crashed", "unavailable"].includes(outcome.status)) {
-        worker?.terminate();
-        worker = undefined;
-      }
-      resolve(outcome);
-    }
-    /** @param {string} status @param {string} message */
-    const fail = (status, message) => finish({ status, message, printed: "" });
-    interrupt = () => fail("stopped", "Stopped.");
-
-    async function send() {
-      const [found, judge] = await Promise.all([
-        runtime(),
-        load("assets/editorial/judge.py").then((file) => file.text()),
-      ]);
-      if (isOver) return;
-      if (!worker)
-        tell(
-          found.hosted
-            ? "Loading Python (12 MB, once)…"
-            : "This preview has no copy of Python, so it is loading one from its official CDN…",
-        );
-      worker ??= new Worker(new URL("python-worker.js", import.meta.url), { type: "module" });
-      worker.onerror = () => fail("unavailable", "the worker did not start");
-      worker.onmessage = ({ data }) => {
-        if (data.status !== "running") return finish(data);
-        tell("Running…");
-        timer = setTimeout(
-          fail,
-          SECONDS * 1000,
-          "slow",
-          `Your code was still running after ${SECONDS} seconds. Is there an endless loop?`,
-        );
-      };
-      worker.postMessage({ runtime: found, judge, job });
-    }
-    send().catch((error) => fail("unavailable", String(error)));
+    const own = (job = new Job(task, watchers.tell, resolve));
+    if (started(watchers.onLoading).state === "ready") return own.start();
+    own.tell?.("Python is a download of 12 MB, once.");
+    runtime().then(
+      ({ hosted }) => !hosted && job === own && !own.hasStarted && own.tell?.(FROM_CDN),
+      () => {}, // the interpreter reports it
+    );
   });
 }

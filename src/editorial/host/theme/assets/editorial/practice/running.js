@@ -1,5 +1,6 @@
 // Running a reader's code from the page, and saying how it went.
 import { button, el } from "./dom.js";
+import { loadingBarIn } from "./loading.js";
 import * as python from "./python.js";
 
 /** @typedef {Pick<import("./answer.js").Box, "read" | "say" | "actions" | "upgrade">} Box */
@@ -27,7 +28,11 @@ export async function runCode(box, spec, isChecked, notebook) {
   box.actions.append(stop);
   box.upgrade?.();
   box.say("waiting", "Starting…");
-  const outcome = await python.run(spec, box.read(), isChecked, (news) => box.say("waiting", news));
+  const progress = el("div");
+  const outcome = await python.run(spec, box.read(), isChecked, {
+    tell: (news) => box.say("waiting", news, progress),
+    onLoading: loadingBarIn(progress),
+  });
   stop.remove();
   box.say(...described(outcome, isChecked, notebook));
   return outcome;
@@ -35,18 +40,17 @@ export async function runCode(box, spec, isChecked, notebook) {
 
 /** @param {Outcome} outcome @param {boolean} isChecked @param {string} notebook @returns {[string, ...import("./dom.js").Child[]]} */
 function described({ status, message, printed }, isChecked, notebook) {
-  if (status === "stopped") return ["unclear", message];
+  const output = printed && el("pre", {}, `Your code printed:\n${printed}`);
+  if (status === "stopped") return ["unclear", message, output];
   if (status === "unavailable") {
     return [
       "unclear",
-      `Python could not be loaded (${message}). You can solve this part in `,
+      `Python could not be loaded (${message}). Check your connection and try again, or solve this part in `,
       el("a", { href: notebook, download: "" }, "the practice notebook"),
       ".",
     ];
   }
-  const texts = [message, printed && `Your code printed:\n${printed}`].map(
-    (text) => text && el("pre", {}, text),
-  );
+  const texts = [message && el("pre", {}, message), output];
   if (!isChecked)
     return [
       "waiting",

@@ -29,6 +29,7 @@ type CodeSpec = {
   setup: string;
   checker: string;
   bans: string[];
+  inPlace: boolean;
 };
 /** A number, a letter in a shape, or a list of these. */
 type Value = number | string | Value[];
@@ -139,4 +140,11 @@ type Offer = { id: string; title: string; sections: Section[]; paper?: Paper };
 
 type Runtime = { hosted: boolean; python: string; editor: string; numpy: string };
 type Outcome = { status: string; message: string; printed: string };
+/** What the worker tells the page. */
+type News =
+  | { kind: "loading"; bytes: number; isDownloading: boolean }
+  | { kind: "ready" }
+  | { kind: "failed"; message: string }
+  | { kind: "printed"; text: string }
+  | { kind: "judged"; status: string; message: string };
 declare const ace: any;
