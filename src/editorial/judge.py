@@ -181,10 +181,9 @@ def review_bans(
             excused.add((*breach, "This one does none of the work for you"))
         else:
             broken.add(breach)
-    return [f"Line {line}: this part bans `{ban}`." for line, ban in sorted(broken)], [
-        f"Line {line}: this part bans `{ban}`. {why}, so it passes here. In a contest, leave it out."
-        for line, ban, why in sorted(excused)
-    ]
+    said = "Line {}: this part bans `{}`."
+    remark = said + " {}, so it passes here. In a contest, leave it out."
+    return [said.format(*b) for b in sorted(broken)], [remark.format(*e) for e in sorted(excused)]
 
 
 def _is_harmless(node: ast.AST, allowed: set[str]) -> bool:
@@ -202,9 +201,7 @@ def _is_within(name: str, module: str) -> bool:
 
 def _needed(tree: ast.Module, names: Sequence[str]) -> list[ast.stmt]:
     """The statements that can affect `names`. The others only try the solution out."""
-    entries = {node.name for node in tree.body if isinstance(node, _DEFINITIONS)} & set(names)
-    data = {name for statement in tree.body for name in _bound(statement)} | set(names)
-    data -= entries | {name for name, _ in imports(tree)}
+    data = _changeable(tree, names)
     wanted, needed = {*names, "*"}, list[ast.stmt]()
     # A statement that so much as mentions a list may change it.
     while more := [
@@ -213,8 +210,19 @@ def _needed(tree: ast.Module, names: Sequence[str]) -> list[ast.stmt]:
         if statement not in needed and wanted & (_bound(statement) | _mentioned(statement) & data)
     ]:
         needed += more
-        wanted.update(*map(_mentioned, more))
+        wanted.update(*map(_mentioned, more), *map(_bound, more))
     return needed
+
+
+def _changeable(tree: ast.Module, names: Sequence[str]) -> set[str]:
+    """The global names through which a statement could change something without assigning."""
+    data = set(names).union(*map(_bound, tree.body)) - {name for name, _ in imports(tree)}
+    for node in tree.body:
+        is_literal = isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+        is_definition = isinstance(node, _DEFINITIONS)
+        if is_literal or (is_definition and not _mentioned(node) & data):
+            data -= _bound(node)
+    return data - ({node.name for node in tree.body if isinstance(node, _DEFINITIONS)} & set(names))
 
 
 def _stored(tree: ast.AST) -> set[str]:

@@ -1,4 +1,4 @@
-"""What the judge makes of bans and of changed inputs, and what a run in the browser leaves behind."""
+"""Bans, changed inputs, and what a run in the browser leaves behind."""
 
 import subprocess
 import sys
@@ -66,7 +66,7 @@ def test_a_ban_ignores_comments_strings_and_decorators():
         ("from numpy import add\ndef f(x): return add(x, x)", "does none of the work"),
         ("import heapq\n" + RIGHT, "does not depend on this line"),
         (RIGHT + "for x in (1, 2):\n    y = f(x)", "does not depend on this line"),
-        ("K = 2\ndef f(x): return K * x\nfor x in (1, 2): print(f(x), K)", "does not depend"),
+        ("K = 2\ndef f(x): return K * x\nfor x in (1, 2): y = f(K)", "does not depend"),
         (RIGHT + "def slow(x): return [2 * v for v in x]\nprint(slow([1]))", "does not depend"),
     ],
 )
@@ -116,9 +116,11 @@ sys.setrecursionlimit(99); sys.path.append("x"); warnings.simplefilter("error")
 open("left", "w").close(); os.environ["MINE"] = "1"; sys.stdout.close()
 np.diag = random.Random.randint = builtins.len = builtins.vars = builtins.mine = None
 """
-snapshot = Snapshot()
-for code in (LOOK, SPOIL, LOOK):
-    isolated(snapshot, lambda: exec(code, {}))
+def main():
+    snapshot = Snapshot()
+    for code in (LOOK, SPOIL, LOOK):
+        isolated(snapshot, lambda: exec(code, {}))
+main()
 '''
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -154,10 +154,10 @@ def test_a_broken_contract_is_a_finding(paper, file, old, new, message):
 
 
 def test_only_a_solution_that_works_in_place_lets_the_reader_do_so(paper):
-    assert '"inPlace": false' in paper.html("usaaio/2030/round-1/1-sample")
+    assert '"inPlace": false' in paper.html()
     paper.edit(SNIPPET, "assert double(3) == 6", "assert double([3]) == [3, 3]")
     paper.edit(SNIPPET, "return x + x", "x[:] = x + x\n    return x")
-    assert '"inPlace": true' in paper.html("usaaio/2030/round-1/1-sample")
+    assert '"inPlace": true' in paper.html()
 
 
 def test_a_failure_shows_the_input():

@@ -2,7 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { grade } from "../../src/editorial/host/theme/assets/editorial/practice/grade.js";
-import { joined, separated, spread } from "../../src/editorial/host/theme/assets/editorial/practice/naming.js";
+import {
+  joined,
+  separated,
+  spread,
+} from "../../src/editorial/host/theme/assets/editorial/practice/naming.js";
 
 const tex = String.raw;
 const number = (answer, more) => ({ mode: "number", answer, absolute: 0, relative: 0, ...more });
@@ -118,7 +122,9 @@ const CASES = {
 for (const [name, [spec, ...groups]] of Object.entries(CASES)) {
   test(name, () => {
     const misjudged = ["right", "wrong", "unclear"].flatMap((status, i) =>
-      groups[i].map((text) => [text, grade(spec, text)]).filter(([, found]) => found.status !== status),
+      groups[i]
+        .map((text) => [text, grade(spec, text)])
+        .filter(([, found]) => found.status !== status),
     );
     assert.deepEqual(misjudged, []);
   });
@@ -145,7 +151,10 @@ test("boxes become one text, and come back as they were typed", () => {
 
 test("a whole answer in one box is read, and so is one stored before there were boxes", () => {
   const spec = number([4, 5, 9, 14], { names: TERMS });
-  for (const boxes of [["4, 5, 9, 14", "", "", ""], ["F3=5, F2=4", "", "9", "F5 = 14"]])
+  for (const boxes of [
+    ["4, 5, 9, 14", "", "", ""],
+    ["F3=5, F2=4", "", "9", "F5 = 14"],
+  ])
     assert.equal(grade(spec, joined(boxes, TERMS)).status, "right");
   assert.equal(grade(spec, joined(["F3=4", "F2=5", "9", "14"], TERMS)).status, "wrong");
   assert.deepEqual(spread("F3=5, F2=4", TERMS), ["4", "5", "", ""]);

@@ -9,7 +9,7 @@ from editorial.read.source import Source
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 
 
-def read_names(source: Source, solution: Block, answer: Written | None) -> tuple[str, ...]:
+def read_names(source: Source, solution: Block, answer: "Written | None") -> tuple[str, ...]:
     option = solution.options.get("names")
     if not option or answer is None:
         return ()

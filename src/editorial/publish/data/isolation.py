@@ -10,6 +10,7 @@ import random
 import sys
 import tempfile
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 # An extension module cannot be imported twice, so all of NumPy's are there from the start.
@@ -26,7 +27,7 @@ class Snapshot:
     """Every module's names, and the contents of the classes, lists and dictionaries among them."""
 
     def __init__(self) -> None:
-        spaces = [vars(module) for module in sys.modules.values() if module]
+        spaces = [vars(module) for module in sys.modules.values() if isinstance(module, ModuleType)]
         values = {id(value): value for space in spaces for value in space.values()}.values()
         self._dicts = [(d, d.copy()) for d in (*spaces, *(v for v in values if type(v) is dict))]
         self._lists = [(value, value.copy()) for value in values if type(value) is list]

@@ -45,7 +45,11 @@ def _part(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
             "constants": drawn.get("constants", {}),
         }
     elif (exercise := part.exercise) and _runs_in_page(exercise, evidence):
-        data |= {"mode": "code", "inPlace": works_in_place(part, evidence), **_exercise(page, exercise)}
+        data |= {
+            "mode": "code",
+            "inPlace": works_in_place(part, evidence),
+            **_exercise(page, exercise),
+        }
     elif exercise:
         data["mode"] = "notebook"
     return data

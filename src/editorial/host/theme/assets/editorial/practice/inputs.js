@@ -38,7 +38,8 @@ function notes(save) {
  */
 export function inputFor(part, spec, id, save, submit) {
   if (spec.mode === "choice") return choices(part, id, save);
-  if (spec.mode === "code") return codeEditor(`Your code for Part ${part.dataset.part}`, save, submit);
+  if (spec.mode === "code")
+    return codeEditor(`Your code for Part ${part.dataset.part}`, save, submit);
   if (spec.mode === "number" || spec.mode === "formula") return shortAnswer(spec, save, submit);
   return notes(save);
 }

@@ -75,7 +75,9 @@ export function joined(values, names) {
   const standsAlone = (value) =>
     (filled.length === 1 && /[,;<>≤≥]| to /.test(value)) ||
     (value.includes("=") && spread(value, names));
-  return filled.map(([name, value]) => (standsAlone(value) ? value : `${name} = ${value}`)).join("; ");
+  return filled
+    .map(([name, value]) => (standsAlone(value) ? value : `${name} = ${value}`))
+    .join("; ");
 }
 
 /** The opposite of `joined`. Any other text is spread over the boxes, or else goes in the first. @param {string} text @param {string[]} names */

@@ -38,7 +38,10 @@ export function entries(text) {
     split(inner.replace(/,\s*\n/g, ","), /[;\n]/),
     split(inner, /,/),
     split(inner.replace(/(?:\s|(\d|\b[a-z]))(?:x|by)(?=[\s\d])/gi, "$1×"), /×/),
-    split(tight.replaceAll(")(", (touch) => (/frac|root/.test(tight) ? touch : ") (")), /\s/),
+    split(
+      tight.replaceAll(")(", (touch) => (/frac|root/.test(tight) ? touch : ") (")),
+      /\s/,
+    ),
   ];
   return ways.find((pieces) => pieces.length > 1) ?? ways[1];
 }

@@ -4,8 +4,7 @@
 const MOST_PRINTED = 20_000;
 const RUNNER = `
 import json
-snapshot = Snapshot()
-lambda job: json.dumps(isolated(snapshot, lambda: judge(*json.loads(job)))._asdict())`;
+lambda job, snapshot=Snapshot(): json.dumps(isolated(snapshot, lambda: judge(*json.loads(job)))._asdict())`;
 let printed = 0;
 
 /** @param {News} news */

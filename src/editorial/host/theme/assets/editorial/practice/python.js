@@ -25,7 +25,9 @@ class Job {
 
   /** @param {unknown[]} task @param {Watchers["tell"]} tell @param {(outcome: Outcome) => void} resolve */
   constructor(task, tell, resolve) {
-    [this.task, this.tell, this.resolve] = [task, tell, resolve];
+    this.task = task;
+    this.tell = tell;
+    this.resolve = resolve;
   }
 
   start() {
@@ -56,7 +58,8 @@ function hear(news) {
   showLoading();
 }
 
-const showLoading = () => onLoading?.(interpreter?.state === "loading" ? interpreter.share : undefined);
+const showLoading = () =>
+  onLoading?.(interpreter?.state === "loading" ? interpreter.share : undefined);
 
 /** @param {OnLoading} [watcher] */
 function started(watcher) {

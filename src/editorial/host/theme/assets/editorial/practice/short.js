@@ -47,7 +47,12 @@ function namedBoxes(names) {
   }
   return {
     fields: names.map((name, i) =>
-      el("label", { className: "ed-field ed-named" }, el("span", {}, asMaths({ kind: "name", name })), boxes[i]),
+      el(
+        "label",
+        { className: "ed-field ed-named" },
+        el("span", {}, asMaths({ kind: "name", name })),
+        boxes[i],
+      ),
     ),
     read: () => joined(values(), names),
     write: (/** @type {string} */ text) => show(separated(text, names)),

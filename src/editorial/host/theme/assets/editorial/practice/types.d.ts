@@ -100,7 +100,13 @@ type Deed =
   | { kind: "status"; status: Status };
 /** Without a label, it stands for every part of the problem. */
 type Question = { problem: string; label?: string; variant?: number };
-type Section = { questions: Question[]; minutes: number; code: boolean; start: number; end: number };
+type Section = {
+  questions: Question[];
+  minutes: number;
+  code: boolean;
+  start: number;
+  end: number;
+};
 type Sitting = { paper: string; sections: Section[]; discarded?: boolean };
 type Score = Mark & { by: "machine" | "self" | "blank" };
 type Answer = { text: string; reasoning?: string };

@@ -102,7 +102,8 @@ function readValue({ answer, names = [] }, typed) {
   const [axes, letters] = [axesOf(wanted), lettersOf(wanted)];
   let text = typed.replace(/\b([a-z]\w*)\s*:/gi, "$1=");
   text = text.replace(/\b(?:array|tensor|size|matrix)(?=\()/gi, "");
-  if (!Array.isArray(wanted)) return readNumber(Array.isArray(answer) ? text.replace(/,\s*\)$/, ")") : text, letters);
+  if (!Array.isArray(wanted))
+    return readNumber(Array.isArray(answer) ? text.replace(/,\s*\)$/, ")") : text, letters);
   if (/^[BN]$/i.test(`${wanted[0]}`)) text = text.replace(BATCH, letters[0]);
   if (wanted.length === 2 && axes === 1) text = rangeAsPair(text);
   const values = byName(text, names);
