@@ -5,6 +5,7 @@ import posixpath
 from typing import Any
 
 from editorial import limits
+from editorial.kinds.coding import Coding
 from editorial.kinds.identity import Identity
 from editorial.kinds.valued import Answer
 from editorial.publish.evidence import Evidence
@@ -43,6 +44,8 @@ def part_spec(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
                 for item in part.items("wrong")
             ],
         }
+        if part.names:
+            data["names"] = part.names
     elif (drawn := evidence.result(part, Identity)) and drawn["samples"]:
         data |= {
             "mode": "formula",
@@ -51,10 +54,19 @@ def part_spec(page: Page, part: Part, evidence: Evidence) -> dict[str, Any]:
             "constants": drawn.get("constants", {}),
         }
     elif (exercise := part.exercise) and _runs_in_page(exercise, evidence):
-        data |= {"mode": "code", **_exercise(page, exercise)}
+        data |= {
+            "mode": "code",
+            "inPlace": works_in_place(part, evidence),
+            **_exercise(page, exercise),
+        }
     elif exercise:
         data["mode"] = "notebook"
     return data
+
+
+def works_in_place(part: Part, evidence: Evidence) -> bool:
+    judged = evidence.result(part, Coding)
+    return bool(judged and judged.get("in_place"))
 
 
 def _runs_in_page(exercise: Exercise, evidence: Evidence) -> bool:

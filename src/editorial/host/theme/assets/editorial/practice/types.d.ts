@@ -2,10 +2,26 @@
 type Spec = { points: number; graded: string } & (
   | { mode: "self" | "notebook" }
   | { mode: "choice"; answer: string }
-  | { mode: "number"; answer: Value; absolute: number; relative: number }
-  | { mode: "formula"; variables: string[]; samples: number[][]; constants: Record<string, number> }
+  | NumberSpec
+  | FormulaSpec
   | CodeSpec
 );
+type NumberSpec = {
+  mode: "number";
+  answer: Value;
+  absolute: number;
+  relative: number;
+  /** One for each entry of the answer. */
+  names?: string[];
+  /** The usual wrong answers, each with the label of its reply. */
+  wrong?: { label: string; answer: Value }[];
+};
+type FormulaSpec = {
+  mode: "formula";
+  variables: string[];
+  samples: number[][];
+  constants: Record<string, number>;
+};
 type CodeSpec = {
   mode: "code";
   starter: string;
@@ -13,10 +29,22 @@ type CodeSpec = {
   setup: string;
   checker: string;
   bans: string[];
+  inPlace: boolean;
 };
 /** A number, a letter in a shape, or a list of these. */
 type Value = number | string | Value[];
-type Verdict = { status: "right" | "wrong" | "unclear"; message: string };
+/** `reply` is the label of the line that explains this wrong answer. */
+type Verdict = { status: "right" | "wrong" | "unclear"; message: string; reply?: string };
+type Operator = "+" | "-" | "*" | "/" | "^";
+/** A typed answer, as it was read. */
+type Tree =
+  | { kind: "number"; digits: string }
+  | { kind: "name"; name: string }
+  | { kind: "negative"; operand: Tree }
+  | { kind: "percent"; operand: Tree }
+  | { kind: "call"; name: string; operand: Tree }
+  | { kind: "operation"; operator: Operator; left: Tree; right: Tree }
+  | { kind: "list"; entries: Tree[] };
 
 /** `catalog.json`, as `publish/data/catalog.py` writes it. */
 type Catalog = {
@@ -72,7 +100,13 @@ type Deed =
   | { kind: "status"; status: Status };
 /** Without a label, it stands for every part of the problem. */
 type Question = { problem: string; label?: string; variant?: number };
-type Section = { questions: Question[]; minutes: number; code: boolean; start: number; end: number };
+type Section = {
+  questions: Question[];
+  minutes: number;
+  code: boolean;
+  start: number;
+  end: number;
+};
 type Sitting = { paper: string; sections: Section[]; discarded?: boolean };
 type Score = Mark & { by: "machine" | "self" | "blank" };
 type Answer = { text: string; reasoning?: string };
@@ -112,4 +146,11 @@ type Offer = { id: string; title: string; sections: Section[]; paper?: Paper };
 
 type Runtime = { hosted: boolean; python: string; editor: string; numpy: string };
 type Outcome = { status: string; message: string; printed: string };
+/** What the worker tells the page. */
+type News =
+  | { kind: "loading"; bytes: number; isDownloading: boolean }
+  | { kind: "ready" }
+  | { kind: "failed"; message: string }
+  | { kind: "printed"; text: string }
+  | { kind: "judged"; status: string; message: string };
 declare const ace: any;
