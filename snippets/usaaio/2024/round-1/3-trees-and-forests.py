@@ -247,10 +247,11 @@ def measure(train: np.ndarray, test: np.ndarray, tries: int) -> dict[str, float]
 
 
 splits = [np.split(rng.permutation(len(odd)), [ROWS]) for _ in range(5)]
-bagged, usual, blind = (
-    pd.DataFrame(measure(*split, tries) for split in splits).mean()
+runs = {
+    tries: pd.DataFrame(measure(*split, tries) for split in splits)
     for tries in (64, 8, 1)
-)
+}
+bagged, usual, blind = (table.mean() for table in runs.values())
 single, by_library = [], []
 for train, test in splits:
     X, y = pixels[train], odd[train]

@@ -340,28 +340,30 @@ TABLES = {
 test, y_test = make_reviews(1_000, seed=SEED + 100)
 
 
-def mean_accuracy(table: str, flip: bool, cut: bool, labels: int = 40) -> float:
-    """Average over 20 new sets of labelled reviews."""
+def accuracies(table: str, flip: bool, cut: bool, labels: int = 40) -> np.ndarray:
+    """Return the accuracy for each of 20 new sets of labelled reviews."""
     E, scores = TABLES[table], []
     X_test = pool(test, E, flip, cut)
     for i in range(20):
         train, y = make_reviews(labels, seed=1_000 + 20 * SEED + i)
         model = LogisticRegression(C=100).fit(pool(train, E, flip, cut), y)
         scores.append(np.mean(model.predict(X_test) == y_test))
-    return np.mean(scores)
+    return np.array(scores)
 
 
 RULES = {"mean": (False, False), "flip": (True, False), "both": (True, True)}
-grid = pd.DataFrame(
-    {t: {name: mean_accuracy(t, *rule) for name, rule in RULES.items()} for t in TABLES}
-)
+runs = {
+    t: pd.DataFrame({name: accuracies(t, *rule) for name, rule in RULES.items()})
+    for t in TABLES
+}
+grid = pd.DataFrame({t: scores.mean() for t, scores in runs.items()})
 
 # %% labels_plot
 sizes = [20, 40, 80, 160]
 fig, ax = plt.subplots(figsize=(6, 3.5))
 curves = {}
 for table, style in [("learned", "o-"), ("one-hot", "s-")]:
-    curves[table] = [mean_accuracy(table, True, True, size) for size in sizes]
+    curves[table] = [accuracies(table, True, True, size).mean() for size in sizes]
     ax.semilogx(sizes, curves[table], style, label=f"{table} vectors")
 ax.set_xticks(sizes, sizes)
 ax.minorticks_off()

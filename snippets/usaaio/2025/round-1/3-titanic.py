@@ -318,6 +318,9 @@ def library_loss(y: int, z: float) -> float:
     return log_loss([y], [z], labels=[0, 1])
 
 
+sure_right, unsure, sure_wrong = (library_loss(1, z) for z in (0.99, 0.5, 0.01))
+
+
 # %% sigmoid_plot
 t = np.linspace(-6, 6, 121)
 fig, ax = plt.subplots(figsize=(6, 3.2))

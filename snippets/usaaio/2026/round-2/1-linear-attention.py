@@ -539,7 +539,14 @@ valid = {
     for name, rung in RUNGS.items()
 }
 chosen = max(valid, key=valid.get)
-test = {name: score_engines(rung, engines, SEED) for name, rung in RUNGS.items()}
+X_test, y_test = engines(600, 3 * SEED + 1)  # as in the scorer
+test, by_group = {}, {}
+for name, rung in RUNGS.items():
+    torch.manual_seed(SEED)
+    labels = np.asarray(rung(X, y, X_test))
+    test[name] = f1_score(y_test, labels, average="macro")
+    groups = zip(y_test.reshape(5, -1), labels.reshape(5, -1), strict=True)
+    by_group[name] = [f1_score(*group, average="macro") for group in groups]
 ladder = dict(sorted(test.items(), key=lambda item: item[1]))
 
 

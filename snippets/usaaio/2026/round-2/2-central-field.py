@@ -296,6 +296,11 @@ test_fields, test_targets = make_samples(300, seed=10 * SEED + 3)  # as in the s
 guesses = {name: rung(test_fields) for name, rung in RUNGS.items()}
 terms = {name: two_terms(guess, test_targets) for name, guess in guesses.items()}
 test = {name: float(pair.sum()) for name, pair in terms.items()}
+groups = np.split(np.arange(300), 5)
+by_group = {
+    name: [two_terms(guess[rows], test_targets[rows]).sum() for rows in groups]
+    for name, guess in guesses.items()
+}
 
 
 # %% ladder_plot

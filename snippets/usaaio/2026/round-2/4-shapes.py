@@ -270,6 +270,12 @@ def macro(truth: np.ndarray, guess: np.ndarray) -> float:
     return float(f1_score(truth, guess, labels=[0, 1, 2], average="macro"))
 
 
+def by_group(truth: np.ndarray, guess: np.ndarray) -> list[float]:
+    """Score the 300 test pictures, which come last, in three equal groups."""
+    pairs = zip(np.split(truth[-300:], 3), np.split(guess[-300:], 3), strict=True)
+    return [macro(*pair) for pair in pairs]
+
+
 guesses = all_guesses(images, y[:200])
 cut_guesses = all_guesses(cut_images, cut_y[:200])
 valid = {

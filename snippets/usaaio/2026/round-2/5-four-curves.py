@@ -281,6 +281,8 @@ valid = {name: rmse(guess, valid_params) for name, guess in run(valid_points).it
 points, params, _ = make_groups(200, seed=10 * SEED + 4)  # as in the scorer
 guesses = run(points)
 test = {name: rmse(guess, params) for name, guess in guesses.items()}
+batches = np.split(np.arange(200), 4)
+by_batch = {n: [rmse(g[b], params[b]) for b in batches] for n, g in guesses.items()}
 bad = {n: np.mean(np.abs(g - params).max(axis=1) > 1) for n, g in guesses.items()}
 
 # For comparison only: a method that is given the true answer as its start.
