@@ -9,7 +9,7 @@ from editorial.check.instances import check_instances
 from editorial.check.lists import check_lists
 from editorial.check.marks import check_marks
 from editorial.check.report import Report
-from editorial.check.standing import check_bar, check_links
+from editorial.check.standing import check_bar, check_links, check_sequence
 from editorial.read.page import Page
 from editorial.read.pages import Pages
 from editorial.run.record import Record
@@ -22,7 +22,12 @@ ALONE: tuple[Callable[[Report], None], ...] = (
     check_givens,
     check_marks,
 )
-AMONG: tuple[Callable[[Report, Pages], None], ...] = (check_links, check_bar, check_overview)
+AMONG: tuple[Callable[[Report, Pages], None], ...] = (
+    check_links,
+    check_bar,
+    check_overview,
+    check_sequence,
+)
 
 
 def check_page(page: Page, record: Record | None, pages: Pages) -> Report:

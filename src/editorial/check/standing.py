@@ -5,7 +5,7 @@ import posixpath
 from editorial.check.pictures import picture_fault
 from editorial.check.report import Report
 from editorial.findings import suggestion
-from editorial.project import GENERATED
+from editorial.project import GENERATED, problem_number
 from editorial.read.links import heading_anchors, is_external, is_safe, resolve
 from editorial.read.nodes import Address, Citation
 from editorial.read.pages import Pages
@@ -63,3 +63,11 @@ def check_bar(report: Report, site: Pages) -> None:
     if first is not page and not site.is_draft(first):
         advice = "add a further `solution` block there, or name this file like `3b-title.md`"
         report.add(0, f"{first.path} has this number already; {advice}")
+
+
+def check_sequence(report: Report, pages: Pages) -> None:
+    page = report.page
+    for number in page.meta.sequence:
+        if number not in map(problem_number, pages.in_folder(page.folder)):
+            start = page.source.text.lower().find("\nsequence") + 1
+            report.add(start, f"sequence: `{number}` is not the number of a problem in this folder")

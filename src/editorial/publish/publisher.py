@@ -32,7 +32,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(counted=counted, download=download, numbered=navigation.numbered_title)
+TEMPLATES.globals.update(counted=counted, download=download)
 _HOME = "docs/index.md"
 _TITLES = SYLLABUS | ABOUT
 

@@ -9,6 +9,7 @@ import yaml
 
 from editorial import limits
 from editorial.findings import suggestion
+from editorial.project import problem_number
 from editorial.read.source import Source
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?P<yaml>(?:.*\n)*?)---[ \t]*(?:\n|\Z)")
@@ -37,6 +38,7 @@ class Meta:
     minutes: int | None = None
     problems: int | None = None
     order: int = 100
+    sequence: tuple[str, ...] = ()
 
 
 def as_name(text: str) -> str:
@@ -84,8 +86,9 @@ _PARSERS: dict[str, Parser] = {
     "minutes": _whole(100_000),
     "problems": _whole(100),
     "order": _whole(1000),
+    "sequence": lambda text: problem_number(f"{text.lower()}-") or text,
 }
-_LISTS = ("topics", "concepts", "authors", "new_topics")
+_LISTS = ("topics", "concepts", "authors", "new_topics", "sequence")
 _COMMON = ("title", "summary", "draft")
 _STANDING = ("provenance", "key", "data", "source")
 PROBLEM_KEYS = (
@@ -107,6 +110,7 @@ PAPER_KEYS = (
     "minutes",
     "problems",
     "new_topics",
+    "sequence",
 )
 PLAIN_KEYS = (*_COMMON, "order")
 

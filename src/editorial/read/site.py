@@ -70,6 +70,17 @@ class Paper:
         match = re.search(r"\b20[0-9]{2}\b", self.id)
         return int(match[0]) if match else None
 
+    def rank(self, page: Page) -> tuple[int, int, str]:
+        """The problems in `sequence` come first, and the others follow by number."""
+        listed = self.meta.sequence
+        place = listed.index(page.number) if page.number in listed else len(listed)
+        return place, int(re.sub(r"\D", "", page.number) or 0), page.path
+
+    def listed_title(self, page: Page) -> str:
+        """Numbers that are out of order would only confuse a list, so it leaves them out."""
+        is_numbered = page.number and not self.meta.sequence
+        return f"{page.number}. {page.title}" if is_numbered else page.title
+
 
 @dataclass
 class Site:
@@ -87,9 +98,7 @@ class Site:
                 if page.is_problem:
                     paper.problems.append(page)
         for paper in papers.values():
-            paper.problems.sort(
-                key=lambda page: (int(re.sub(r"\D", "", page.number) or 0), page.path)
-            )
+            paper.problems.sort(key=paper.rank)
         places = {section: place for place, section in enumerate(SECTIONS)}
         order = sorted(
             papers.values(),

@@ -4,16 +4,11 @@ import posixpath
 from typing import Any
 
 from editorial.project import ABOUT, SYLLABUS, TOOLS
-from editorial.read.page import Page
 from editorial.read.site import Paper, Site
 
 
 def section_index(section: str) -> str:
     return f"docs/{section}/index.md"
-
-
-def numbered_title(page: Page) -> str:
-    return f"{page.number}. {page.title}" if page.number else page.title
 
 
 def menu(site: Site, has_tools: bool) -> list[dict[str, Any]]:
@@ -39,4 +34,4 @@ def menu(site: Site, has_tools: bool) -> list[dict[str, Any]]:
 
 
 def _paper(paper: Paper) -> list[dict[str, Any]]:
-    return [{paper.title: paper.path}, *({numbered_title(p): p.path} for p in paper.problems)]
+    return [{paper.title: paper.path}, *({paper.listed_title(p): p.path} for p in paper.problems)]
