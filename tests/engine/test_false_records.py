@@ -45,6 +45,18 @@ def test_a_file_that_is_looked_for_without_os_stat(box):
     assert box.build().status == 1
 
 
+def test_a_file_that_only_another_process_or_c_code_reads(box):
+    run = "import subprocess, sys\nx = int(subprocess.check_output([sys.executable, {}]))"
+    climb = "Path.cwd().parents[3] / 'data' / 'x.txt'"
+    box.write(f"{HERE}/tool.py", "print(open('../../../../data/x.txt').read())")
+    box.write("data/x.txt", "1")
+    box.problem("[1]{= x}", run.format("'tool.py'"))
+    code = run.format(f"'-c', 'import sys; print(open(sys.argv[1]).read())', {climb}")
+    box.problem("[1]{= x}", f"from pathlib import Path\n{code}", name="2-two").passes()
+    box.write("data/x.txt", "2")
+    assert box.build().out.count("`x` is 2") == 2
+
+
 def test_a_helper_that_appears_later(box):
     box.problem("[1]{= x}", OPTIONAL).passes()
     box.write(f"{HERE}/extra.py", "x = 2")
@@ -126,9 +138,19 @@ def test_a_claim_may_not_use_up_what_cannot_be_pickled(box, make):
     assert "`f`, which a later cell uses" in finding
 
 
-@pytest.mark.parametrize("line", ["SEED = 1", "SEED, N = 1, 5", "SEED: int = 1", "N = SEED = 1"])
-def test_reseeding_varies_the_seed_however_it_is_set(box, line):
-    box.problem("[it is small]{= x < 12}", f"{line}\nx = abs(SEED)").passes("--reseed", "2")
+@pytest.mark.parametrize(
+    "code",
+    [
+        *(
+            f"{line}\nx = abs(SEED)"
+            for line in ("SEED = 1", "SEED, N = 1, 5", "SEED: int = 1", "N = SEED = 1")
+        ),
+        "if __name__ == '__main__':\n    SEED = 1\n    x = abs(SEED)",
+        "for SEED in range(2):\n    x = abs(SEED)",
+    ],
+)
+def test_reseeding_varies_the_seed_however_it_is_set(box, code):
+    box.problem("[it is small]{= x < 12}", code).passes("--reseed", "2")
     [finding] = box.build("--reseed", "10..11").findings
     assert "with SEED + 11" in finding
 

@@ -3,11 +3,14 @@
 import pytest
 from sandbox import FOLDER, FRONT, PAGE, PART
 
+from editorial.check.checks import check_alone
 from editorial.kinds import KINDS
 from editorial.publish.addresses import Addresses
 from editorial.publish.evidence import Evidence
+from editorial.publish.given_marks import Given, split_givens
 from editorial.publish.measured import show_measured
 from editorial.publish.notebooks.cells import portable
+from editorial.read.nodes import walk
 from editorial.read.page import read_page
 from editorial.run.record import Record
 
@@ -30,6 +33,9 @@ LEGEND = "*Each ± gives the mean and the standard deviation over 3 seeds.*"
             SCORES,
             "69 ± 3 % (mean ± standard deviation over 3 seeds).",
         ),
+        ("~[0.65 ± 0.08]{= x}, so", 0.693, "~0.69, so"),
+        ("m == [0.65 ± 0.08]{= x}", 0.693, "m == ≈ 0.69"),
+        ("| [0.5 ± 0.1]{= x over seeds} |", [0.52, 0.53, 0.54], f"| 0.53 ± 0.01 | {LEGEND}"),
         ("| [0.69]{= x over seeds} |\n\nSo.", SCORES, f"| 0.69 ± 0.03 | {LEGEND} So."),
     ],
 )
@@ -39,6 +45,19 @@ def test_the_reader_sees_the_latest_run(text, value, seen):
         show_measured(Evidence(page, record))
     markdown = portable(page, Addresses("", True), page.parts[0].solutions[0].children)
     assert " ".join(markdown.split()) == seen
+
+
+def test_showing_a_page_changes_neither_its_findings_nor_its_givens():
+    text = "| [0.7 ± 0.1]{= x over seeds} |\n\nOf 0.25, $2 \\cdot 9 = [20 \\pm 1]{= y}$ and 0.3."
+    code = "RATE = 0.25\nx, y = compute(RATE)"
+    record = Record("", [{"value": SCORES}, {"value": 20}])
+    typed, shown = (read_page(PAGE, FRONT + PART.format(text), code, KINDS) for _ in range(2))
+    check_alone(typed, record)
+    for page in (typed, shown):
+        show_measured(Evidence(page, record))
+        pieces = [piece for node in walk(page.nodes) for piece in split_givens(page, node)]
+        assert [piece.text for piece in pieces if isinstance(piece, Given)] == ["0.25"]
+    assert check_alone(shown, record).findings == check_alone(typed, record).findings != []
 
 
 def test_a_ladder_shows_measured_spreads_everywhere_and_is_reseeded(box):

@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from editorial.check.calculator import CONSTANTS, Value, calculate
 from editorial.check.equations import Side, Token, chains
+from editorial.check.mentions import with_unit
 from editorial.check.passages import Passage
 
 FALSE_MARK = "<!-- false on purpose -->"
@@ -23,6 +24,9 @@ _UNIT = re.compile(
     r"(?:\$|\\\))?\s*(?:%|(?:[kKMGT]i?B|[kKMB]|[kcmµn][msg]|thousand|[mb]illion|percent|hours?"
     r"|minutes?|min|days?|weeks?|years?|bytes|[a-z]+bytes)\b)"
 )
+_GOES_ON = re.compile(r"\.\.\.|…|\s*\\[lc]?dots")
+_NOUN = re.compile(r"(?:\s|\\[,; ])*\\text\{\s*(?:rows|entries|parameters|weights|points|steps)\}")
+_SHAPES = re.compile(r"\(\d+\*\d+\)(?:\*?\(\d+\*\d+\))+=\(?\d+\*\d+\)?")
 _ROUGHLY = Fraction(5, 100)  # how far apart two sums may be around `≈`, where no digits are written
 _NOISE = Fraction(1, 10**12)
 
@@ -56,6 +60,7 @@ class Equation:
 def equations(passage: Passage, text: str) -> Iterator[Equation]:
     """Each pair of neighbouring sides that can be compared. `text` is the whole page's."""
     for sides in chains(passage):
+        _read_result(sides[-1], text)
         end = max((token.end for side in sides for token in side.tokens), default=0)
         if closing := _BINDING_END.match(text, end):
             end = closing.end()
@@ -68,6 +73,18 @@ def equations(passage: Passage, text: str) -> Iterator[Equation]:
             for equation in [equation for equation in found if not equation.holds] or found[-1:]:
                 equation.is_marked_false = True
         yield from found
+
+
+def _read_result(side: Side, text: str) -> None:
+    """What follows a number can change it: `$85$ %`, `0.666...` and `12 \\text{ rows}`."""
+    if not side.tokens or not (number := (first := side.tokens[0]).number) or first.is_bound:
+        return
+    after = text[first.end : side.tokens[-1].end]
+    goes_on = _GOES_ON.fullmatch(after) if after else _GOES_ON.match(text, first.end)
+    if goes_on and "." in number.text:  # cut off, and not rounded
+        side.tokens = [replace(first, number=replace(number, slack=2 * number.slack))]
+    elif not after or _NOUN.fullmatch(after):
+        side.tokens = [replace(first, number=with_unit(number, text, first.end))]
 
 
 def _formula_end(passage: Passage, end: int) -> int:
@@ -114,7 +131,10 @@ def _value(side: Side, log_base: float = math.e, moved: Token | None = None) -> 
 
 
 def _is_arithmetic(left: Side, right: Side, passage: Passage) -> bool:
-    """Not `0 = 1`, which ends a proof, nor `Parts 1-3 = 30 points`."""
+    """Not `0 = 1`, which ends a proof, nor `Parts 1-3 = 30 points`, nor shapes of matrices."""
+    spelt = ("".join(str(token.symbol) for token in side.tokens) for side in (left, right))
+    if _SHAPES.fullmatch("=".join(spelt)):
+        return False
     if left.lone and right.lone:
         return passage.medium == "maths" and left.lone.percent != right.lone.percent
     if passage.medium == "prose" and [token.text for token in left.tokens] == ["", "-", ""]:

@@ -13,10 +13,11 @@ from editorial.read.numbers import Number, read_number
 
 _LATEX = re.compile(
     r"""
-      (?P<blank>\s+|~|\\[,;:! ]|\\(?:left|right|[bB]igg?[lr]?|displaystyle|boxed|mathbf)(?![a-z]))
-    | (?P<stop>\\(?:q?quad|Rightarrow|implies|iff|Longrightarrow|[lgn]eq?)(?![a-z])|[,;<>]
+      (?P<blank>\s+|~|\\[,;:! ]
+        | \\(?:left|right|[bB]igg?[lr]?|displaystyle|boxed|(?:math|text)bf)(?![a-z]))
+    | (?P<stop>\\(?:q?quad|tag|Rightarrow|implies|iff|Longrightarrow|[lgn]eq?)(?![a-z])|[,;<>]
         | \\(?:begin|end)\{(?:align|gather|split|equation)[a-z]*\*?\}
-        | \\text\{\s*(?:and|so|or|but|then)\s*\} | \.(?![0-9]))
+        | \\text\{\s*(?:and|so|or|but|then)\s*\} | \.(?![0-9]|\\(?:overline|bar|dot)\b))
     | \\[dt]?frac\s?(?P<two>[0-9]{1,2})
     | \\log_(?:2|\{2\}|\{10\})
     | \\(?:begin|end)(?=\{) | \\[A-Za-z]+ | \\. | (?P<digit>\.?[0-9]) | .
@@ -26,15 +27,15 @@ _LATEX = re.compile(
 _PROSE = re.compile(
     r"""
       (?P<stop>\n[ \t>]*(?:[-*+]|[0-9]+\.)\s|\n\s*\n|[.,:!](?![0-9])|[;|`?"])
-    | (?P<power>(?<=[0-9)])(?:\*\*|[ ]\*\*[ ])(?=[-0-9(])) | (?P<blank>\s|\*\*)
+    | (?P<power>(?<=[0-9)])(?:\*\*|[ ]\*\*[ ])(?=[-0-9(])) | (?P<blank>\s|\*\*|\\(?=\*))
     | [=<>!]= | [^\W\d²³]\w* | (?P<digit>\.?[0-9]) | .
     """,
     re.VERBOSE | re.DOTALL,
 )
 _SAME = {
-    **dict.fromkeys((r"\cdot", r"\times", "×", "·", "⋅"), "*"),
+    **dict.fromkeys((r"\cdot", r"\times", r"\ast", "×", "·", "⋅"), "*"),
     **dict.fromkeys((r"\div", "÷"), "/"),
-    **dict.fromkeys((r"\dfrac", r"\tfrac"), r"\frac"),
+    **dict.fromkeys((r"\dfrac", r"\tfrac", r"\cfrac"), r"\frac"),
     "−": "-",
     r"\approx": "≈",
     "√": r"\sqrt",
@@ -49,7 +50,7 @@ _OPENING = ("(", "[", "{", r"\{", r"\begin")
 _CLOSING = (")", "]", "}", r"\}", r"\end")
 _RELATIONS = ("=", "≈")
 _RELATION = re.compile(r"=|≈|\\approx")
-_DIGIT = re.compile(r"(?<![_0-9])(?<![A-Za-z]\^)[0-9]|\^[0-9]+\s*\Z")
+_DIGIT = re.compile(r"(?<![_0-9])(?<![A-Za-z]\^)[0-9]|(?:\^[0-9]+|\\pi|\be)\s*\Z")
 # Next to these words, the numbers are only a piece of the side.
 _OPERATOR_WORD = re.compile(
     r"[b-zB-HJ-Z]|[α-ω]|\w*[_0-9]\w*|of|times|plus|minus|over|choose|twice|half|squared|cubed"
@@ -185,6 +186,9 @@ def _without_asides(run: list[Token]) -> list[Token]:
     start, end, unclosed = 0, len(run), []
     for index, token in enumerate(run):
         if token.text == "(":
+            is_after_result = index == relations[-1] + 2 and run[index - 1].number
+            if is_after_result and run[index - 1].end < token.start:  # `= 6 (2 × 3)`
+                return _without_asides(run[:index])
             unclosed.append(index)
         elif token.text == ")" and unclosed:
             if unclosed.pop() < relations[0] < index and index > relations[-1]:

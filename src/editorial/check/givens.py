@@ -1,10 +1,12 @@
 """A number that nothing binds must be a given, or follow from givens by checked arithmetic."""
 
+from decimal import Decimal
+
 from editorial.check.mentions import Mention
 from editorial.check.report import Report
 from editorial.check.support import Support, support_of, support_of_overview
 from editorial.read.nodes import Block, Fence, Node
-from editorial.read.numbers import comma_question, with_decimal_comma
+from editorial.read.numbers import comma_question, read_number, with_decimal_comma
 from editorial.read.pages import Pages
 
 
@@ -55,6 +57,8 @@ def _report(report: Report, support: Support) -> None:
 
 def _advice(node: Node | None, mention: Mention, has_code: bool) -> str:
     said = " ".join(mention.number.text.split())
+    if not read_number(said):  # such as `25M`, which no binding reads
+        said = f"{Decimal(mention.number.value.numerator) / mention.number.value.denominator:g}"
     if node is None or isinstance(node, Block):
         place = "a title or summary" if node is None else "`alt`"
         return f"{place} cannot hold a binding, so say it in words and give the number in the text"

@@ -5,44 +5,44 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from html import unescape
 from itertools import accumulate
 
 from editorial.check.labels import Names
-from editorial.check.mentions import Mention, mentions
+from editorial.check.mentions import MULTIPLE, PERCENT, UNSEEN_GAP, Mention, mentions
 from editorial.check.report import Report
-from editorial.read.nodes import Binding, Block, Citation, Maths, Node, Text, inside
+from editorial.read.nodes import Binding, Block, Citation, Maths, Node, Text, Verbatim, inside
 from editorial.read.numbers import UNSIGNED, ranges_in, read_number
 from editorial.read.origins import Work, trace_origins
 from editorial.read.snippet import Snippet, names_used, numbers_in, parse
 
 # In the text as a reader meets it, this stands for a bound number. No page may hold it.
 _BOUND = "\ue000"
-_GAP = r"(?:[ \t\u00a0\u2009\u202f*_$~]|\\[,;:! ]|\n(?!\s*\n)){0,8}"
-_PLUS_MINUS = r"(?:±|\\pm(?![a-z])|\+/[-−]|&plusmn;)"
-_UNIT = rf"(?:{_GAP}\\?%)?"
-_SPREAD_OF = rf"{_UNIT}{_GAP}[(|]?{_GAP}{_PLUS_MINUS}"
+_PLUS_MINUS = r"(?:±|\\pm(?![a-z])|\+/[-−])"
+_UNIT = rf"(?:{UNSEEN_GAP}\\?%)?"
+_SPREAD_OF = rf"{_UNIT}{UNSEEN_GAP}[(|]?{UNSEEN_GAP}{_PLUS_MINUS}"
 # A minus that is a sign, and not a subtraction, a dash between two numbers or a list's bullet.
-_SIGN = r"(?<![^\s(|*_=≈])[-−]\$?|(?:(?<![^\s(|*_])\$|[=<>≈]|\\approx)\s*[-−]\s*\$?"
-_MORE_DIGITS = rf"\.?[0-9]|[eE][-+−]?[0-9]|{_GAP}(?:×|\\times|\\cdot){_GAP}10\^"
+_SIGN = r"(?<![^\s(|*_=≈])[-−–]\$?|(?:(?<![^\s(|*_])\$|[=<>≈]|\\approx)\s*[-−]\s*\$?"
+_MORE_DIGITS = rf"\.?[0-9]|[eE][-+−]?[0-9]|{UNSEEN_GAP}(?:×|\\times|\\cdot){UNSEEN_GAP}10\^"
 _OUTSIDE = "is outside the brackets, so it is not checked"
 _FAULTS = {
-    re.compile(rf"{_BOUND}{_SPREAD_OF}|[0-9]{_SPREAD_OF}{_GAP}{_BOUND}"): (
+    re.compile(rf"{_BOUND}{_SPREAD_OF}|[0-9]{_SPREAD_OF}{UNSEEN_GAP}{_BOUND}"): (
         "a reader takes this ± for a measured spread; bind the repeats, as in "
         "`[0.93 ± 0.02]{= scores over seeds}`, or write out both values"
     ),
-    re.compile(rf"{_BOUND}{_GAP}(?:\\?%|(?:\\text\{{ ?)?per ?cent\b)"): (
+    re.compile(rf"{_BOUND}{UNSEEN_GAP}{PERCENT}"): (
         f"the % {_OUTSIDE}; write `[91.2 %]{{= share}}`"
     ),
     re.compile(rf"(?:{_SIGN}){_BOUND}(?!\^)"): f"the minus sign {_OUTSIDE}; write `[-0.5]{{= x}}`",
     re.compile(rf"[0-9][.,]?{_BOUND}|{_BOUND}(?:{_MORE_DIGITS})"): (
         f"a part of this number {_OUTSIDE}; move it inside"
     ),
-    re.compile(rf"{_BOUND}{_GAP}(?:thousand|million|billion|trillion)\b"): (
+    re.compile(rf"{_BOUND}(?:{UNSEEN_GAP}{MULTIPLE}|[kKMB]\b)"): (
         f"the word for its size {_OUTSIDE}; write `[25 million]{{= count}}`"
     ),
 }
 _CODE = re.compile(r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)", re.DOTALL)
-_TYPED_SPREAD = re.compile(rf"[0-9]{_UNIT}{_GAP}{_PLUS_MINUS}{_GAP}\.?[0-9]")
+_TYPED_SPREAD = re.compile(rf"[0-9]{_UNIT}{UNSEEN_GAP}{_PLUS_MINUS}{UNSEEN_GAP}\.?[0-9]")
 _LONE_PLUS_MINUS = re.compile(r"±(?!\s?[0-9.])")
 _MISTYPED = re.compile(r"\[(?P<text>[^\[\]]+)\](?P<gap> ?)\{(?!=)(?P<code>[^{}]*)\}")
 _POINTS = re.compile(r"\s+(?:percentage\s+)?points?\b")
@@ -92,6 +92,8 @@ def _as_read(nodes: Iterable[Node]) -> Iterator[tuple[int, str]]:
             yield node.start, _without_code(node.text)
         elif isinstance(node, Binding) and node.written is not None:
             yield node.start, _BOUND
+        elif isinstance(node, Verbatim) and node.text.startswith("&"):
+            yield node.start, unescape(node.text).replace(_BOUND, "")
         else:
             edge = {Maths: "$", Binding: "", Citation: ""}.get(type(node), "\n\n")
             yield from [(node.start, edge), *_as_read(inside(node)), (node.start, edge)]

@@ -14,7 +14,9 @@ _LETTER = "A-Za-zÀ-ÖØ-öø-ɏ"  # not `\w`: Chinese and Japanese put no space
 _TOKEN = re.compile(
     rf"""
       (?P<code>(?<!`)(?P<ticks>`+)(?!`)(?P<inside>.+?)(?<!`)(?P=ticks)(?!`))
-    | https?://\S+
+    | https?://\S+ | (?i:arxiv:?\ ?[0-9]{{4}}\.[0-9]{{4,5}} | doi:\ ?10\.\S+) | U\+[0-9A-F]{{4,5}}
+    | \#[0-9a-fA-F]{{6}}\b  # a colour
+    | \bx(?=[0-9]+\.[0-9])  # in `x2.5`, the digits are no part of a name
     | (?P<dotted>[1-9][0-9]{{0,2}}(?:\.[0-9]{{3}}){{2,9}}(?![0-9]))
     | [0-9]{{1,9}}\.[0-9]{{1,9}}(?:\.[0-9]+)+
     | \\[dt]?frac\s?[0-9]{{1,2}}
@@ -33,6 +35,16 @@ _LONE_FRACTION = re.compile(
     r"\s*(\\[dt]?frac\{[0-9]{1,2}\}\{[0-9]{1,2}\}|[0-9]{1,2}/[0-9]{1,2})\s*"
 )
 _SUFFIX = re.compile(r"[kKMB]\b")
+_RAISED_POWER = re.compile(r" ?[×·x] ?10([⁻⁺]?[⁰¹²³⁴-⁹]{1,3})")
+_LOWERED = str.maketrans("⁻⁺⁰¹²³⁴⁵⁶⁷⁸⁹", "-+0123456789")
+# What a reader does not see between a number and its unit: emphasis, the end of a formula, a space.
+UNSEEN_GAP = (
+    r"(?:[ \t\u00a0\u2009\u202f*_$~]|\\[,;:! )]|&(?:nb|thin)sp;|\\(?:text|mathrm)\{"
+    r"|\n(?!\s*\n)){0,8}"
+)
+PERCENT = r"(?:\\?%|％|&#37;|(?i:per ?cent|pct)\b)"
+MULTIPLE = r"(?i:thousand|million|billion|trillion)\b"
+_UNIT_APART = re.compile(rf"\}}?{UNSEEN_GAP}(?:{PERCENT}|(?P<multiple>{MULTIPLE}))")
 _SUFFIXES = {"k": 10**3, "K": 10**3, "M": 10**6, "B": 10**9}
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．", "0123456789.")
 _OPERAND_BEFORE = re.compile(r"(?:[0-9)\]}%']|(?<![\\A-Za-z])[A-Za-z]+|\\[a-z]+)\s*\Z")
@@ -88,6 +100,13 @@ def mentions(text: str, offset: int, medium: Medium) -> Iterator[Mention]:
             yield _signed(text, Mention(start, position, number, medium), offset)
 
 
+def with_unit(number: Number, source: str, end: int) -> Number:
+    """`$95$ %` and `**25** Million`, whose unit stands apart. The number ends at `end`."""
+    unit = _UNIT_APART.match(source, end)
+    united = unit and read_number(f"{number.text} {(unit['multiple'] or '%').lower()}")
+    return united or number
+
+
 def lone_fraction(latex: str, offset: int) -> Mention | None:
     """A formula that is one fraction states a value, as `17/18` does in prose."""
     match = _LONE_FRACTION.fullmatch(latex)
@@ -113,6 +132,9 @@ def _spelling(text: str, start: int, medium: Medium) -> Number:
     if fraction and text[start - 1 : start] != "/" and (number := read_number(fraction[0])):
         return number
     number = number_at(text, start, medium)
+    if power := _RAISED_POWER.match(text, start + len(number.text)):
+        factor = Fraction(10) ** int(power[1].translate(_LOWERED))
+        return Number(number.text + power[0], number.value * factor, number.slack * factor)
     if suffix := _SUFFIX.match(text, start + len(number.text)):
         scale = _SUFFIXES[suffix[0]]
         return Number(number.text + suffix[0], number.value * scale, number.slack * scale)

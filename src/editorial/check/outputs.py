@@ -9,7 +9,7 @@ from editorial.read.nodes import Fence
 from editorial.read.numbers import read_number
 
 _CHECKER = doctest.OutputChecker()
-_VERDICT = re.compile(r"\b(?:True|False|Traceback)(?:\b|_)")
+_VERDICT = re.compile(r"\b(?:true|false|yes|no|nan|inf|traceback)(?:\b|_)", re.IGNORECASE)
 _COMPARED_LINES = 40
 _SHOWN_CHARACTERS = 160
 

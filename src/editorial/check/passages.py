@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from editorial.check.mentions import Medium, Mention, lone_fraction, mentions
+from editorial.check.mentions import Medium, Mention, lone_fraction, mentions, with_unit
 from editorial.read.nodes import Binding, Block, Citation, Fence, Maths, Node, Text, Verbatim
 from editorial.read.page import Page
 from editorial.read.parts import Part
@@ -16,6 +16,7 @@ _LIKE_OUTPUT = (
     *("", "text", "console", "shell-session", "pwsh-session", "doscon", "pytb"),
     *("json", "json5", "jsonl", "yaml", "toml", "ini", "csv", "tsv", "markdown", "md"),
 )
+_SHELLS = ("bash", "sh", "shell", "zsh")  # with a prompt, their other lines are output
 _TYPED_LINE = re.compile(r"^(?:\$|>>>|\.\.\.) .*", re.MULTILINE)
 _REAL_TAG = re.compile(r"""<!--.*|<[\w-]+(?:\s+[\w-]+=(?:"[^"]*"|'[^']*'|\w+))*\s*/?>""", re.DOTALL)
 
@@ -26,6 +27,7 @@ class Passage:
     medium: Medium = "prose"
     blocks: tuple[Block, ...] = ()
     claim: Binding | None = None  # the bound words around it
+    source: str = ""  # the whole page's text
 
     def within(self, *names: str) -> Block | None:
         return next((block for block in reversed(self.blocks) if block.name in names), None)
@@ -51,7 +53,7 @@ class Passage:
             if is_alone and (fraction := lone_fraction(node.text, node.start)):
                 yield fraction
             else:
-                yield from mentions(node.text, node.start, self.medium)
+                yield from map(self._with_unit, mentions(node.text, node.start, self.medium))
         elif isinstance(node, Verbatim) and node.text.startswith("<"):
             if not _REAL_TAG.fullmatch(node.text):  # `k<n the score is 0.95, and when k>`
                 yield from mentions(node.text, node.start, "prose")
@@ -63,22 +65,32 @@ class Passage:
         elif isinstance(node, Block) and (alt := node.options.get("alt")):
             yield from mentions(alt.value, alt.start, "prose")
 
+    def _with_unit(self, mention: Mention) -> Mention:
+        if mention.medium == "code":
+            return mention
+        number = with_unit(mention.number, self.source, mention.end)
+        return mention if number is mention.number else replace(mention, number=number)
 
-def passages(passage: Passage) -> Iterator[Passage]:
+
+def passages_of(page: Page) -> Iterator[Passage]:
+    return _passages(Passage(page.nodes, source=page.source.text))
+
+
+def _passages(passage: Passage) -> Iterator[Passage]:
     """This passage, and all those inside it."""
     yield passage
     for node in passage.nodes:
         if isinstance(node, Block):
             blocks = (*passage.blocks, node)
             for nodes in filter(None, (node.title_nodes, node.children, node.answer_nodes)):
-                yield from passages(Passage(nodes, blocks=blocks))
+                yield from _passages(Passage(nodes, blocks=blocks, source=passage.source))
         elif isinstance(node, Maths):
-            yield from passages(replace(passage, nodes=node.children, medium="maths"))
+            yield from _passages(replace(passage, nodes=node.children, medium="maths"))
         elif isinstance(node, Binding):
             if node.written is None:
-                yield from passages(replace(passage, nodes=node.children, claim=node))
+                yield from _passages(replace(passage, nodes=node.children, claim=node))
         elif node.children and not isinstance(node, Citation):
-            yield from passages(replace(passage, nodes=node.children))
+            yield from _passages(replace(passage, nodes=node.children))
 
 
 def part_at(page: Page, offset: int) -> Part | None:
@@ -88,4 +100,5 @@ def part_at(page: Page, offset: int) -> Part | None:
 
 def _poses_as_output(fence: Fence) -> bool:
     is_skipped_output = bool(fence.skip) and fence.language in ("output", "pycon")
-    return is_skipped_output or fence.language in _LIKE_OUTPUT
+    is_session = fence.language in _SHELLS and bool(re.search(r"(?m)^\$ ", fence.code))
+    return is_skipped_output or is_session or fence.language in _LIKE_OUTPUT

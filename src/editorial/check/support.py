@@ -17,7 +17,7 @@ from editorial.check.equations import Side
 from editorial.check.labels import Names
 from editorial.check.literals import CodeGivens, literals
 from editorial.check.mentions import Mention, mentions
-from editorial.check.passages import Passage, part_at, passages
+from editorial.check.passages import Passage, part_at, passages_of
 from editorial.read.nodes import Binding, Block, Node, Text
 from editorial.read.numbers import with_decimal_comma
 from editorial.read.page import Page
@@ -25,6 +25,7 @@ from editorial.read.parts import Part
 from editorial.read.snippet import parse
 
 _POINTS = re.compile(r"\$?[\s-]+(?:points?|marks?|pts)\b")
+_TAG = re.compile(r"\\tag\*?\{([^{}]*)\}")
 _FRONT_TEXT = re.compile(
     r"^(?:title|summary)[ \t]*:.*(?:\n[ \t]+.*)*", re.MULTILINE | re.IGNORECASE
 )
@@ -46,6 +47,11 @@ class Support:
     ambiguous: set[Mention] = field(default_factory=set)  # given, if its comma is a decimal one
     equations: list[Equation] = field(default_factory=list)
 
+    def share(self, whole: Text, piece: Text) -> None:
+        """Give a piece of a text the origins of the numbers that stand in it."""
+        inside = range(piece.start, piece.start + len(piece.text))
+        self.origins[piece] = [o for o in self.origins.get(whole, ()) if o[0].start in inside]
+
 
 _KNOWN: WeakKeyDictionary[Page, Support] = WeakKeyDictionary()
 
@@ -66,7 +72,7 @@ class _Survey:
         self.page = page
         self.problems = problems
         self.text = page.source.text
-        self.passages = list(passages(Passage(page.nodes)))
+        self.passages = list(passages_of(page))
         self.names = _names(page, problems)
         self.support = Support()
         self.stated: dict[Fraction, list[tuple[Passage, Mention]]] = defaultdict(list)
@@ -127,6 +133,8 @@ class _Survey:
             if not self._has_inputs(passage, result):
                 return {}
             source, result = result, source
+        if equation.holds and any(token.number and token.number.sides for token in source.tokens):
+            return {}  # the reader sees the run's value there, and not the middle of the range
         if equation.holds and result.lone:
             sign = -1 if result.tokens[0].text == "-" else 1
             end = equation.right.tokens[-1].end
@@ -224,7 +232,7 @@ class _Survey:
 
 
 def _statement_values(page: Page) -> Iterator[Fraction]:
-    for passage in passages(Passage(page.nodes)):
+    for passage in passages_of(page):
         if passage.within("setting", "question") and not passage.option:
             yield from (value for _, mention in passage.mentions for value in mention.values)
 
@@ -232,7 +240,8 @@ def _statement_values(page: Page) -> Iterator[Fraction]:
 def _names(page: Page, problems: list[Page]) -> Names:
     labels = {part.label.rstrip(ascii_lowercase) for each in problems for part in each.parts}
     year = re.search(r"\b20[0-9]{2}\b", page.path)
-    return Names(labels, int(year[0]) if year else None, is_overview=not page.is_problem)
+    tags = set(_TAG.findall(page.source.text))
+    return Names(labels, int(year[0]) if year else None, not page.is_problem, tags)
 
 
 def _bounds(claim: Binding) -> set[Fraction]:

@@ -4,14 +4,19 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from editorial.check.support import support_of
 from editorial.kinds.valued import BoundClaim
 from editorial.publish.evidence import Evidence
 from editorial.read.nodes import Binding, Maths, Node, Text, Verbatim, walk
 from editorial.read.numbers import UNIT, Number, leaves, ranges_in
+from editorial.read.page import Page
 from editorial.read.repeats import Spread, spread_of
 
-_HEDGE = re.compile(r"(?i)(?:\b(?:about|around|roughly|approximately)|≈|\\approx|\\sim)[\s*_$]*\Z")
-_EQUALS = re.compile(r"(?<![<>!:])(?<!\\not)=(?=\s*\Z)")
+_HEDGE = re.compile(
+    r"(?i)(?:\b(?:about|around|roughly|approximately)|[≈~]|\\approx|\\sim)[\s*_$]*\Z"
+)
+_EQUALS = re.compile(r"(?<![<>!:=])(?<!\\not)=(?=\s*\Z)")
+_MORE_DIGITS = 2
 _TABLE_ROW = re.compile(r"(?P<margin>[ \t>]*)\|")
 _TABLE_END = re.compile(r"\n(?![ \t>]*\|)")
 
@@ -29,6 +34,8 @@ def show_measured(evidence: Evidence) -> None:
     page = evidence.page
     if not any(_is_measured(node) for node in page.all_nodes):
         return
+    # The preview checks this tree again. The survey is kept, so it must see the text as typed.
+    support_of(page)
     for node in page.all_nodes:
         if node.children and not _is_measured(node):
             _replace_ranges(evidence, node.children, isinstance(node, Maths))
@@ -81,6 +88,9 @@ def _without_ranges(binding: Binding, value: Any) -> str:
 
 def _with_spread(number: Number, spread: Spread, plus_minus: str) -> str:
     style = _finest(number)
+    for _ in range(_MORE_DIGITS):  # `± 0.0` would say that the repeats agree exactly
+        if style.slack / 10**_MORE_DIGITS < spread.deviation <= style.slack:
+            style = style.with_another_digit()
     mean, deviation = style.rewritten(spread.mean), style.rewritten(spread.deviation)
     return UNIT.sub("", mean) + plus_minus + deviation.lstrip("+")
 
@@ -103,7 +113,8 @@ def _add_legends(evidence: Evidence, nodes: list[Node]) -> None:
         if isinstance(node, _Legend):
             continue
         if waiting and isinstance(node, Text) and (end := _TABLE_END.search(node.text)):
-            done += _ending_table(node, end.start(), _under_table(node.start, margin, waiting))
+            legend = _under_table(node.start, margin, waiting)
+            done += _ending_table(evidence.page, node, end.start(), legend)
             waiting = {}
             continue
         done.append(node)
@@ -121,12 +132,11 @@ def _add_legends(evidence: Evidence, nodes: list[Node]) -> None:
     nodes[:] = [*done, _under_table(done[-1].start, margin, waiting)] if waiting else done
 
 
-def _ending_table(node: Text, end: int, legend: _Legend) -> list[Node]:
-    """A text stays whole where it can, since the marks of its givens are kept by node."""
-    row, rest = node.text[:end], node.text[end:]
-    if rest.strip():
-        return [Text(node.start, row), legend, Text(node.start + end, rest)]
-    return [node, _Legend(legend.start, legend.text + rest)]
+def _ending_table(page: Page, node: Text, end: int, legend: _Legend) -> list[Node]:
+    row, rest = Text(node.start, node.text[:end]), Text(node.start + end, node.text[end:])
+    for piece in (row, rest):
+        support_of(page).share(node, piece)
+    return [row, legend, rest]
 
 
 def _repeats(evidence: Evidence, root: Node) -> list[str]:

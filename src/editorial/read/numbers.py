@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from editorial import limits
 
-_SPACE = r"(?:\s|\\[,;:! ]|~){0,8}"
+_SPACE = r"(?:\s|\\[,;:! ]|~|&nbsp;){0,8}"
 _SIGN = r"[-+−]?"
 _COMMA = r",|\{,\}"
 _SEPARATOR = rf"{_COMMA}|\\[, ]|[ _~\u00a0\u2009\u202f]"
@@ -62,6 +62,12 @@ class Number:
         # Through its shortest digits, so that 2.675 is the tie that it looks like.
         slack = self.slack if self.value or self.sides else ZERO_NOISE
         return abs(Fraction(repr(actual)) - self.value) <= slack
+
+    def with_another_digit(self) -> "Number":
+        match = _DECIMAL.fullmatch(self.text)
+        assert match
+        digits = match["digits"] + ("0" if match["point"] else ".0")
+        return _decimal(_with_groups(match, digits=digits)) or self
 
     def rewritten(self, actual: float) -> str:
         """`actual` in this number's style: its digits, separators and notation."""

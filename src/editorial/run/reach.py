@@ -19,6 +19,8 @@ from editorial.run.mirror import is_mirrored
 _UNSEEN = re.compile(
     r"\b(?:l?exists|is_?(?:file|dir)|getsize|subprocess|popen|os\.(?:access|system|spawn|exec))"
 )
+_CLIMBING = re.compile(r"__file__|\.parents?\b|\b(?:pardir|dirname)\b")
+_SCRIPTS = (".py", ".sh", ".bat", ".ps1", ".R", ".js")
 
 
 def input_names(project: Project, page: Page, touched: Iterable[str]) -> set[str]:
@@ -27,7 +29,10 @@ def input_names(project: Project, page: Page, touched: Iterable[str]) -> set[str
     paths = set(touched) - {page.path, page.snippet.path}
     texts = [page.snippet.text, *(step.request.code for step in page.steps)]
     texts += helper_texts(project, paths).values()
-    paths |= {path for text in texts for path in _named(project, home, text)}
+    for text in texts:  # which grows: a script that is named may be run, and names more
+        named = set(_named(project, home, text)) - paths - {page.snippet.path}
+        texts += helper_texts(project, named, _SCRIPTS).values()
+        paths |= named
     names = {f"{home}/*.py"}
     if any(map(_UNSEEN.search, texts)):
         names.add(f"{home}/**")
@@ -45,8 +50,10 @@ def input_names(project: Project, page: Page, touched: Iterable[str]) -> set[str
     return names
 
 
-def helper_texts(project: Project, paths: Iterable[str]) -> dict[str, str]:
-    files = {path: project.root / path for path in paths if path.endswith(".py")}
+def helper_texts(
+    project: Project, paths: Iterable[str], suffixes: tuple[str, ...] = (".py",)
+) -> dict[str, str]:
+    files = {path: project.root / path for path in paths if path.endswith(suffixes)}
     return {p: f.read_text("utf-8-sig", errors="replace") for p, f in files.items() if f.is_file()}
 
 
@@ -55,7 +62,7 @@ def _named(project: Project, home: str, code: str) -> Iterator[str]:
     strings = [text.replace(os.sep, "/") for text in _strings(code)]
     words = {word for text in strings for word in re.split(r"[/\s]", text)}
     root = project.root.as_posix()
-    climbs = ".." in words or "__file__" in code or any(root in text for text in strings)
+    climbs = ".." in words or _CLIMBING.search(code) or any(root in text for text in strings)
     for folder in (home, "") if climbs else (home,):
         with suppress(OSError):
             present = os.listdir(project.root / folder)
@@ -69,4 +76,4 @@ def _strings(code: str) -> list[str]:
     with suppress(SyntaxError):
         values = (node.value for node in ast.walk(parse(code)) if isinstance(node, ast.Constant))
         return [value for value in values if isinstance(value, str)]
-    return []
+    return [code]  # another language

@@ -15,12 +15,13 @@ import types
 from pathlib import Path
 from typing import Any, NoReturn
 
-from editorial.read.snippet import Cell, names_defined, read_snippet
+from editorial.read.snippet import Cell, read_snippet
 from editorial.run.worker import effects
 from editorial.run.worker.capture import Capture
 from editorial.run.worker.failures import Failure, describe
 from editorial.run.worker.inputs import Inputs
 from editorial.run.worker.order import Order, Outcome
+from editorial.run.worker.seeds import with_shifted_seed
 from editorial.run.worker.session import Session
 from editorial.step import END
 
@@ -103,13 +104,7 @@ class Worker:
         if torch := sys.modules.get("torch"):
             torch.default_generator.seed()
         for cell in self.snippet.cells if self.order.reseed else ():
-            cell.statements = [new for old in cell.statements for new in self._with_shift(old)]
-
-    def _with_shift(self, statement: ast.stmt) -> list[ast.stmt]:
-        if "SEED" not in names_defined(statement):
-            return [statement]
-        shift = ast.parse(f"SEED = SEED + {self.order.reseed}")
-        return [statement, *ast.increment_lineno(shift, statement.lineno - 1).body]
+            cell.statements = with_shifted_seed(cell.statements, self.order.reseed)
 
     def _run_cell(self, cell: Cell) -> str:
         self.trace.write(f"at {self.order.snippet}:{cell.line}\n".encode())
