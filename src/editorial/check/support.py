@@ -47,11 +47,6 @@ class Support:
     ambiguous: set[Mention] = field(default_factory=set)  # given, if its comma is a decimal one
     equations: list[Equation] = field(default_factory=list)
 
-    def share(self, whole: Text, piece: Text) -> None:
-        """Give a piece of a text the origins of the numbers that stand in it."""
-        inside = range(piece.start, piece.start + len(piece.text))
-        self.origins[piece] = [o for o in self.origins.get(whole, ()) if o[0].start in inside]
-
 
 _KNOWN: WeakKeyDictionary[Page, Support] = WeakKeyDictionary()
 
@@ -61,6 +56,14 @@ def support_of(page: Page) -> Support:
     if page not in _KNOWN:
         _KNOWN[page] = _Survey(page, [page]).run()
     return _KNOWN[page]
+
+
+def share_origins(page: Page, whole: Text, pieces: list[Text]) -> None:
+    """For a text that is cut into pieces after the page was surveyed."""
+    origins = _KNOWN[page].origins if page in _KNOWN else {}
+    for piece in pieces:
+        inside = range(piece.start, piece.start + len(piece.text))
+        origins[piece] = [pair for pair in origins.get(whole, ()) if pair[0].start in inside]
 
 
 def support_of_overview(page: Page, problems: list[Page]) -> Support:

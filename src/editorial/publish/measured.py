@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from editorial.check.support import support_of
+from editorial.check.support import share_origins, support_of
 from editorial.kinds.valued import BoundClaim
 from editorial.publish.evidence import Evidence
 from editorial.read.nodes import Binding, Maths, Node, Text, Verbatim, walk
@@ -16,6 +16,7 @@ _HEDGE = re.compile(
     r"(?i)(?:\b(?:about|around|roughly|approximately)|[≈~]|\\approx|\\sim)[\s*_$]*\Z"
 )
 _EQUALS = re.compile(r"(?<![<>!:=])(?<!\\not)=(?=\s*\Z)")
+_SUM = re.compile(r"(?:[0-9)}%]\s*&?(?:=|≈|\\approx)|&=)\s*[-−\[(\\0-9]")
 _MORE_DIGITS = 2
 _TABLE_ROW = re.compile(r"(?P<margin>[ \t>]*)\|")
 _TABLE_END = re.compile(r"\n(?![ \t>]*\|)")
@@ -32,10 +33,14 @@ def show_measured(evidence: Evidence) -> None:
     A binding keeps the text that was typed, so this can be done again with a later record.
     """
     page = evidence.page
-    if not any(_is_measured(node) for node in page.all_nodes):
+    measured = list(filter(_is_measured, page.all_nodes))
+    if not measured:
         return
-    # The preview checks this tree again. The survey is kept, so it must see the text as typed.
-    support_of(page)
+    # The preview may check this tree again. A `≈` or a legend would change a sum, so where one is
+    # near, the survey of the numbers is made now, from the text as typed, and kept.
+    text = page.source.text
+    if any(_SUM.search(text, max(node.start - 80, 0), node.start + 160) for node in measured):
+        support_of(page)
     for node in page.all_nodes:
         if node.children and not _is_measured(node):
             _replace_ranges(evidence, node.children, isinstance(node, Maths))
@@ -134,8 +139,7 @@ def _add_legends(evidence: Evidence, nodes: list[Node]) -> None:
 
 def _ending_table(page: Page, node: Text, end: int, legend: _Legend) -> list[Node]:
     row, rest = Text(node.start, node.text[:end]), Text(node.start + end, node.text[end:])
-    for piece in (row, rest):
-        support_of(page).share(node, piece)
+    share_origins(page, node, [row, rest])
     return [row, legend, rest]
 
 
