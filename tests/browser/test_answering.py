@@ -143,6 +143,7 @@ def test_python_loads_at_the_first_key_and_a_bad_download_can_be_retried(visit, 
         write_code(page, "2.1", "x = 1")
     expect(coding.locator(".ed-editor").get_by_role("progressbar")).to_be_visible()
     press(coding, "Run")
+    press(coding, "Run")
     expect(verdict.get_by_role("progressbar")).to_be_visible()
     page.wait_for_function("document.querySelector('progress').value > 0.1")
     while "nothing arrived for 30 seconds" not in verdict.inner_text():

@@ -135,6 +135,7 @@ def test_every_kind_passes(paper):
         (PAGE, "[1, 0]]", "[1, 1]]", "the answer is [[0, 1], [1, 1]]"),
         (PAGE, "one / 3", "one / 3\n    names: [a, b]", "an answer with several entries"),
         (PAGE, "[1, 0]]", "[1, 0]]\n    names: [a, b, c]", "2 entries, but `names` has 3"),
+        (PAGE, "[1, 0]]", "[1, 0]]\n    names: [a, b]", "this is a matrix"),
         (PAGE, "[1, 0]]", "[1, 0]]\n    names: [a, a]", "the same name"),
         (PAGE, "[1, 0]]", "[1, 0]]\n    names: [a, b=]", "is not a name like"),
         (PAGE, "    check: one / 3\n", "", "needs `check`"),

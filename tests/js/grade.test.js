@@ -29,6 +29,7 @@ const CASES = {
     ["", "half", "1 2", "0.5...", "(1", "0,5,", "1,500", "constructor", "(".repeat(999), "(".repeat(5000), "x =", "=",
       "x = 3 or x = 0.5", "a = 1, b = 0.5", "x >= 0.5", "x != 0.5", "x ≠ 0.5", "0.5, 1", "1:0.5", "it is not 0.5", "±0.5", "+-0.5"],
   ],
+  mixed: [number(-2.5), ["-2½", tex`-2\frac12`, tex`x = -2\frac{1}{2}`], ["-2(1/2)"], ["-2 1/2"]],
   negative: [number(-22), ["-22", "−22", "- 22"], ["22"], []],
   large: [
     number(25557032),
@@ -74,7 +75,7 @@ const CASES = {
     ["[-1, 1]", "-1 <= sim <= 1", "-1 to 1", "from −1 to +1", "between -1 and 1", "1 ≥ s ≥ -1", tex`-1 \le \mathrm{sim}_{ij} \leq 1`,
       "sim ∈ [-1, 1]", "high = 1, low = -1"],
     ["0 to 1", "0 <= sim <= 1", "-1 >= sim >= 1"],
-    ["-1 < sim < 1", "sim <= 1"],
+    ["-1 < sim < 1", "[-1, 1)", "(-1, 1]", "sim <= 1"],
   ],
   "named terms": [
     number([4, 5, 9, 14], { names: TERMS }),
@@ -146,6 +147,7 @@ test("boxes become one text, and come back as they were typed", () => {
   const values = ["√16", "", "4,5 × 2", "14"];
   assert.equal(joined(values, TERMS), "F_2 = √16; F_4 = 4,5 × 2; F_5 = 14");
   assert.deepEqual(separated(joined(values, TERMS), TERMS), values);
+  assert.equal(joined(["", "0,5"], ["mean", "variance"]), "variance = 0,5");
   assert.deepEqual(separated("", TERMS), ["", "", "", ""]);
 });
 

@@ -14,7 +14,8 @@ def read_names(source: Source, solution: Block, answer: "Written | None") -> tup
     if not option or answer is None:
         return ()
     names = tuple(name.strip() for name in option.value.strip().strip("[]").split(","))
-    count = len(answer) if isinstance(answer, list) else 1
+    entries = answer if isinstance(answer, list) else [answer]
+    count = len(entries)
     if odd := [name for name in names if not _NAME.fullmatch(name)]:
         message = f"`{odd[0]}` is not a name like `mean`, `F_2` or `lam_0`"
     elif len(set(names)) < len(names):
@@ -23,6 +24,8 @@ def read_names(source: Source, solution: Block, answer: "Written | None") -> tup
         message = "`names` is for an answer with several entries"
     elif len(names) != count:
         message = f"the answer has {count} entries, but `names` has {len(names)}"
+    elif any(isinstance(entry, list) for entry in entries):
+        message = "`names` is for a list of numbers, and this is a matrix"
     else:
         return names
     source.report(option.start, message)

@@ -4,6 +4,7 @@ import { plain } from "./spelling.js";
 import { Unclear } from "./tokens.js";
 
 const BEFORE_A_NAME = /(?:,?\s+and\s+|[,\n]\s*|([\d)%])\s+)(?=[a-z∂][^,;=\s]*\s*=)/gi;
+const DECIMAL_COMMA = /^[-−]?\d+,\d+$/;
 
 /** @param {string} name */
 const keyOf = (name) =>
@@ -57,6 +58,7 @@ export function byName(text, names) {
 
 /** What each box should hold, if `typed` is more than one box's own value. @param {string} typed @param {string[]} names */
 export function spread(typed, names) {
+  if (DECIMAL_COMMA.test(typed.trim())) return undefined;
   try {
     const text = plain(typed).replace(/(\w)\s*:/g, "$1=");
     const values = byName(text, names) ?? entries(sides(text).at(-1) ?? "");
@@ -73,7 +75,7 @@ export function joined(values, names) {
   const filled = names.map((name, i) => [name, values[i].trim()]).filter(([, value]) => value);
   /** @param {string} value */
   const standsAlone = (value) =>
-    (filled.length === 1 && /[,;<>≤≥]| to /.test(value)) ||
+    (filled.length === 1 && /[,;<>≤≥]| to | and /.test(value) && !DECIMAL_COMMA.test(value)) ||
     (value.includes("=") && spread(value, names));
   return filled
     .map(([name, value]) => (standsAlone(value) ? value : `${name} = ${value}`))

@@ -5,6 +5,9 @@ import * as python from "./python.js";
 
 /** @typedef {Pick<import("./answer.js").Box, "read" | "say" | "actions" | "upgrade">} Box */
 
+/** Each box's last run, which alone may speak in it. @type {WeakMap<Box, unknown>} */
+const latest = new WeakMap();
+
 /** Whether the run says anything about the code. @param {Outcome} outcome */
 export const isJudged = ({ status }) => status !== "stopped" && status !== "unavailable";
 
@@ -29,12 +32,13 @@ export async function runCode(box, spec, isChecked, notebook) {
   box.upgrade?.();
   box.say("waiting", "Starting…");
   const progress = el("div");
+  latest.set(box, progress);
   const outcome = await python.run(spec, box.read(), isChecked, {
     tell: (news) => box.say("waiting", news, progress),
     onLoading: loadingBarIn(progress),
   });
   stop.remove();
-  box.say(...described(outcome, isChecked, notebook));
+  if (latest.get(box) === progress) box.say(...described(outcome, isChecked, notebook));
   return outcome;
 }
 

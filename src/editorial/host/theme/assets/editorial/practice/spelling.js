@@ -29,6 +29,7 @@ const LATEX = [
   [/\\(?:var)(epsilon|phi|theta)/g, "\\$1"],
   [/\\overline/g, "\\bar"],
   [/\\(?:wide)?(bar|hat|tilde)\s*(?:\{\s*(\\?\w+)\s*\}|(\\[a-z]+|\S))/g, "$2$3_$1"],
+  [/(^|[-=,(\s])(\d+) ?\\[dt]?frac(\d\d|\{\d+\}\{\d+\})/g, "$1($2+\\frac$3)"],
   [/\\[dtc]?frac\s*(\d)\s*(\d)/g, "frac($1)($2)"],
   [/\\[dtc]frac/g, "frac"],
   [/\\sqrt\s*\[/g, "root["],

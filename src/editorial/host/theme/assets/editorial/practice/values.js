@@ -8,6 +8,7 @@ import { Unclear } from "./tokens.js";
 
 const LONGEST = 1000;
 const TRANSPOSED = /^(\(.*\))\s*(?:\^\s*(?:T|\(T\))|\.T|['′])$/is;
+const HALF_OPEN = /^[^[\]()]*(?:\[[^[\]()]*\)|\([^[\]()]*\])[^[\]()]*$/;
 const BATCH = /\b(?:batch(?:[ _]?size)?|bs|n_samples)\b/gi;
 
 /** Digits with a decimal comma or with groups, in the form 1234.5. @param {string} text */
@@ -115,6 +116,7 @@ function readValue({ answer, names = [] }, typed) {
 /** Throws `Unclear` if there is not just one way to read it. @param {NumberSpec | FormulaSpec} spec @param {string} typed @returns {Tree} */
 export function readAnswer(spec, typed) {
   if (typed.length > LONGEST) throw new Unclear(`Can you write it in under ${LONGEST} characters?`);
+  if (HALF_OPEN.test(typed)) throw new Unclear("Do the two brackets match?");
   const text = plain(typed);
   if (!text) throw new Unclear("What is your answer?");
   if (spec.mode === "number") return readValue(spec, text);
