@@ -33,7 +33,7 @@ a, b, t = rng.integers(2, 5), rng.integers(1, 6), rng.integers(2, 5)
 
 # %% entries
 x = [4, 7, 1, 8]
-print(x[0], x[1])  # the first entry and the second
+print(x[0], x[1])
 
 # %% draw_entries
 values = rng.choice(np.arange(1, 20), 5, replace=False).tolist()

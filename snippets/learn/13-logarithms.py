@@ -37,7 +37,8 @@ sign = int(rng.choice([-1, 1]))
 number = Fraction(base) ** (sign * k)
 
 # %% logs
-print(math.log2(8), math.log10(100), math.log(math.exp(5)))
+print(math.log2(8), math.log10(100))
+print(math.log(math.exp(5)))
 
 # %% log_plot
 xs = np.linspace(0.05, 8, 200)
@@ -51,9 +52,13 @@ ax.set(xlabel="$x$", ylabel=r"$\ln x$", xlim=(0, 8))
 plt.show()
 
 # %% tiny
-chances = [0.5] * 2000  # a list of 2000 halves
-print(math.prod(chances))
-print(round(sum(math.log(p) for p in chances), 1))
+halves = [0.5] * 2000  # a list of 2000 halves
+print(math.prod(halves))
+
+total = 0
+for half in halves:
+    total = total + math.log(half)
+print(round(total, 1))
 
 # %% draw_rules
 log_a, log_b = rng.choice(np.arange(2, 10), 2, replace=False).tolist()

@@ -30,6 +30,9 @@ start, unit = int(rng.integers(2, 9)) * 10, int(rng.choice([1, 2]))
 times = int(rng.integers(2, 10))
 low, high = start + unit, start + unit * times
 
+# %% draw_names
+ana, bo, cai = *rng.integers(2, 15, 2), rng.integers(15, 30)
+
 # %% histogram_plot
 edges = [10, 20, 30, 40, 50, 60, 70]
 
@@ -76,6 +79,10 @@ plt.show()
 # %% draw_spacing
 first, gap, n = int(rng.integers(1, 9)), int(rng.integers(2, 12)), rng.choice([5, 6])
 last = first + gap * (n - 1)
+
+# %% draw_between
+middle, half = int(rng.integers(3, 9)), int(rng.integers(1, 4))
+left, right = middle - half, middle + half
 
 # %% draw_species
 
