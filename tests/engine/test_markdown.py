@@ -206,6 +206,23 @@ def test_details_are_a_fold_for_search_too(clean, fold):
     assert published.notebooks["practice"].details.strong.text == "secret"
 
 
+@pytest.mark.parametrize(
+    "item",
+    [
+        "Clean.\n   <details><summary>How</summary>\n\n   Drop *gaps*.\n\n   </details>",
+        "<details><summary>How</summary>Drop *gaps*.</details>",
+        "Clean. <details><summary>How</summary>Drop *gaps*.</details>",
+        'Clean.\n\n   ??? tip "How"\n       Drop *gaps*.\n',
+        "Clean.\n   /// fold | How\n   Drop *gaps*.\n   ///",
+    ],
+)
+def test_a_fold_stays_in_its_list_item(clean, item):
+    [steps] = clean(f"1. Load.\n2. {item}\n3. Fit.").html.select("ol")
+    _, second, third = steps.select("li")
+    assert (second.summary.text, second.details.em.text) == ("How", "gaps")
+    assert third.text.strip() == "Fit."
+
+
 @pytest.mark.parametrize("is_at_the_end", [False, True])
 def test_a_footnote_is_folded_with_the_words_that_refer_to_it(clean, is_at_the_end):
     notes = "[^why]: A secret\nproof.\n\n    More.\n"

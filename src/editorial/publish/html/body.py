@@ -1,5 +1,6 @@
 """A page's own text as HTML: its headings, parts and blocks."""
 
+import re
 from html import escape
 from itertools import groupby
 
@@ -11,6 +12,7 @@ from editorial.publish.html.prose import Prose
 from editorial.publish.typeset import formula_latex
 from editorial.read.links import heading_anchors
 from editorial.read.nodes import Block, Heading, Node
+from editorial.read.outline import ENTRIES
 from editorial.read.parts import Part
 from editorial.read.places import figure_cell
 from editorial.run.record import Record, figure_file
@@ -31,6 +33,7 @@ _BOXES = {
     "warning": "Take care",
     "setting": "",
 }
+_LIST_LEAD = re.compile(r"(?:[ \t]|(?:[-*+]|[0-9]+[.)]) )*")
 PRIMERS = "<!--primers {}-->"  # filled in later, since they depend on other pages
 
 
@@ -80,9 +83,23 @@ class Body:
         """A block within it has lost its own indent already."""
         markdown = ""
         for is_block, nodes in groupby(block.children, lambda node: isinstance(node, Block)):
-            text = self._nodes(list(nodes))
-            markdown += text if is_block else block.flush(text)
+            if is_block:
+                markdown += "".join(self._within(block, node) for node in nodes)
+            else:
+                markdown += block.flush(self._nodes(list(nodes)))
         return markdown
+
+    def _within(self, parent: Block, node: Node) -> str:
+        """An indented block becomes one line, since a blank one could end the list around it."""
+        text, markdown = self.page.source.text, self._node(node)
+        lead = _LIST_LEAD.match(text, text.rfind("\n", 0, node.start) + 1)
+        assert lead and isinstance(node, Block)
+        if node.name in ENTRIES or not parent.flush(lead[0]):
+            return markdown
+        is_after_words = text[lead.start() : node.start].strip()
+        slot = self.slots.bare(self.slots.convert(markdown))
+        ending = "" if text[node.start] == "<" else "\n"  # `</details>` leaves its line's end
+        return ("" if is_after_words else parent.flush(lead[0])) + slot + ending
 
     def _block(self, block: Block) -> str:
         title, slots = self.prose.text(block.title_nodes), self.slots
