@@ -24,6 +24,7 @@ from traitlets.config import Config
 from editorial import limits
 from editorial.read.snippet import Cell
 from editorial.run.worker import bundles
+from editorial.run.worker.describing import in_words
 from editorial.run.worker.figures import as_svg, is_drawn_on
 from editorial.run.worker.outputs import Output
 from editorial.run.worker.session import Session
@@ -170,7 +171,7 @@ class Shell:
         if unless_shown and self._shown and self._shown[-1].display_id == mark:
             return
         if self._is_wanted and is_drawn_on(figure):
-            shown = _Shown([{"title": _in_words(figure)}], self._svg(figure))
+            shown = _Shown([{"title": in_words(figure)}], self._svg(figure))
             shown.display_id = None if unless_shown else mark
             self._add(shown)
 
@@ -190,13 +191,3 @@ def _writes_on_colours(figure: Figure) -> bool:
         axes.texts and (axes.images or any(isinstance(c, QuadMesh) for c in axes.collections))
         for axes in figure.axes
     )
-
-
-def _in_words(figure: Figure) -> str:
-    """Nothing, unless its author gave it a title."""
-    titles = [figure.get_suptitle(), *(axes.get_title() for axes in figure.axes)]
-    words = "; ".join(dict.fromkeys(filter(None, titles)))
-    first = figure.axes[0] if figure.axes else None
-    if words and first and first.get_xlabel() and first.get_ylabel():
-        words += f": {first.get_ylabel()} against {first.get_xlabel()}"
-    return re.sub(r"\s+", " ", words).strip()
