@@ -5,6 +5,7 @@ MB = 1024 * 1024
 PAGE_BYTES = 1 * MB
 NOTEBOOK_BYTES = 20 * MB
 ORIGINAL_BYTES = 200 * MB  # of a file that a draft is made from, outputs and all
+ADOPTED_BYTES = 2 * MB  # of the data files that are copied for a draft
 NESTING = 16
 FORMULA_CHARACTERS = 10_000
 FORMULA_COMMANDS = 500

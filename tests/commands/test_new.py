@@ -35,7 +35,6 @@ def test_it_never_overwrites_or_leaves_the_project(box, name):
 def test_contributing_can_be_followed_step_by_step(box):
     """Runs each command and makes each edit that the guide shows."""
     guide = (ROOT / "CONTRIBUTING.md").read_text("utf-8").split("## Add a problem")[1]
-    box.write("scripts/build_figures.py", (ROOT / "scripts/build_figures.py").read_bytes())
     box.write(".gitignore", (ROOT / ".gitignore").read_bytes())
     for command in (["init"], ["add", "."], ["commit", "-m", "Start"]):
         box.git(*command)

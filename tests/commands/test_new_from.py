@@ -137,11 +137,82 @@ def test_what_would_go_wrong_in_a_run_is_listed(box):
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
     listed = adopt(box, "a.ipynb", json.dumps(notebook)).out
     assert [line[:36] for line in listed.split("\n") if "Cell" in line] == [
-        "- Cell 2: copy `my_tools.py` to the ",
         "- Cell 4: it would contact another c",
         "- Cell 5: in pandas 3, `inplace=True",
         "- Cell 6: in pandas 3, text has the ",
     ]
+
+
+def test_data_and_helpers_come_along_but_nothing_private_large_or_unused(box):
+    mine = {
+        "Train.csv": "1",
+        "input/test.csv": "2",
+        "input/extra.txt": "3",
+        "tools/__init__.py": "import units",
+        "units.py": "GRAM = 4",
+        "out.csv": "old",
+        "unused.csv": "",
+        "kaggle.json": "{}",
+        "large.csv": "0" * (limits.ADOPTED_BYTES + 1),
+    }
+    for name, content in mine.items():
+        box.write(f"mine/{name}", content)
+    code = """\
+import os, tools
+ROOT = "/kaggle/input/contest"
+paths = ["train.csv", os.path.join(ROOT, "test.csv"), f"{ROOT}/extra.txt"]
+assert [open(path).read() for path in paths] == ["1", "2", "3"] and tools.units.GRAM == 4
+open("out.csv", "w")
+if not paths:
+    open("kaggle.json"), open("large.csv")
+"""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    listed = adopt(box, "a.ipynb", json.dumps(notebook)).out
+    assert sorted(box.files("data").values()) == [b"1", b"2", b"3"]
+    assert "`Train.csv`" in listed and "`tools`, `units.py`. Readers" in listed
+    assert "needs `kaggle.json`, `large.csv`;" in listed
+    box.edit(f"docs/{NAME}.ipynb", "kind: open\\n", "kind: open\\nAdd them.")
+    box.edit(f"docs/{NAME}.ipynb", "draft: true\\n", "")
+    box.passes()
+
+
+def test_markdown_that_draws_shows_its_plots_and_labels_describe_them(box):
+    box.write("mine/heights.txt", "2 3")
+    blocks = [
+        "import numpy as np, matplotlib.pyplot as plt\nheights = np.loadtxt('heights.txt')",
+        "plt.bar(['oak', 'elm'], heights)\nplt.ylabel('height')\nplt.xlabel('tree')",
+        "plt.bar(['oak', 'elm'], heights)",
+    ]
+    adopt(box, "a.md", "".join(f"Next:\n\n```python\n{block}\n```\n" for block in blocks))
+    box.edit(f"docs/{NAME}.ipynb", "kind: open\\n", "kind: open\\nDraw them.")
+    box.edit(f"docs/{NAME}.ipynb", "draft: true\\n", "")
+    box.passes()
+    recorded = b"".join(box.files("records").values())
+    assert b"A bar chart of height against tree" in recorded
+    assert b"A bar chart of oak, elm" in recorded
+
+
+def test_html_tables_and_lists_become_markdown_and_github_pictures_local(box):
+    box.write("mine/img/a b.svg", "<svg/>")
+    html = """\
+<TABLE border=1>
+  <thead><tr><th>Model<th colspan="2">Score</tr></thead>
+  <tr><td rowspan=2><b>Tree</b></td><td>a|b</td><td>
+     $|x|$
+  </td></tr>
+  <tr><td>c</td><td>d</td></tr>
+</TABLE>
+<ol><li>Load<ul><li>rows</li></ul></li><li>Fit</li></ol>
+
+`<table>` ![A net](https://github.com/me/mine/blob/main/img/a%20b.svg?raw=true)
+"""
+    adopt(box, "a.md", html)
+    page = box.read(f"docs/{NAME}.md")
+    rows = (
+        "| Model | Score |  |\n| --- | --- | --- |\n| <b>Tree</b> | a\\|b | $|x|$ |\n|  | c | d |"
+    )
+    assert rows in page and "1. Load\n   - rows\n2. Fit" in page
+    assert "`<table>` ![A net](pictures/3-a-b.svg)" in page
 
 
 def test_a_file_that_is_already_a_page_keeps_its_text(box):

@@ -11,8 +11,9 @@ import yaml
 from editorial import limits
 from editorial.commands import UsageError
 from editorial.commands.adopt import needs
-from editorial.commands.adopt.originals import NotebookCell, read_cells
-from editorial.commands.adopt.rewording import Rewording
+from editorial.commands.adopt.belongings import Belongings
+from editorial.commands.adopt.originals import NotebookCell, read_cells, split_at_code
+from editorial.commands.adopt.rewording import Rewording, python_blocks
 from editorial.commands.new import create, paper_files, place
 from editorial.findings import counted
 from editorial.pipeline import Pipeline
@@ -47,11 +48,12 @@ def new_from(project: Project, name: str, original: Path) -> int:
         paper = pipeline.pages.get(f"{posixpath.dirname(page)}/index.md")
         draft = _Draft(original.resolve().parent, page, cells)
         content = draft.text(paper.meta.provenance if paper else "")
-        if len(content.encode()) > (
-            limit := limits.NOTEBOOK_BYTES if is_notebook else limits.PAGE_BYTES
-        ):
+        page = draft.page
+        limit = limits.NOTEBOOK_BYTES if page.endswith(".ipynb") else limits.PAGE_BYTES
+        if len(content.encode()) > limit:
             raise UsageError(f"without outputs, {original} is still over {limit // limits.MB} MB")
-        create(project.root, {page: content, **draft.pictures(), **paper_files(project.root, page)})
+        files = {path: new for path, new in draft.files().items() if not _holds(project, path, new)}
+        create(project.root, {page: content, **files, **paper_files(project.root, page)})
         pipeline.memo.refresh()
         findings = [str(finding) for finding in pipeline.findings(page, None)]
     if (more := len(findings) - _FINDINGS_LISTED) > 0:
@@ -61,36 +63,48 @@ def new_from(project: Project, name: str, original: Path) -> int:
     return 0
 
 
+def _holds(project: Project, path: str, content: bytes) -> bool:
+    """Two problems of a paper may share a helper."""
+    return (project.root / path).is_file() and (project.root / path).read_bytes() == content
+
+
 class _Draft:
     def __init__(self, folder: Path, page: str, cells: list[NotebookCell]) -> None:
         self.tasks: list[str] = []
-        self._page = page
-        self._folder = folder
+        self.page = page
         self._cells = cells
         self._all_text = "\n".join(cell["source"] for cell in cells)
         self._undescribed: list[int] = []  # the cells that draw
         self._is_notebook = page.endswith(".ipynb")
+        code = [cell["source"] for cell in cells if cell["cell_type"] == "code"]
+        if not self._is_notebook:
+            code = [block.content for block in python_blocks(self._all_text)]
+        self._belongings = Belongings(folder, page, code)
+        self._supplied = self._belongings.supplied()
+        blocks = needs.Blocks(self._supplied)
         # Jupyter never ran the blocks in a cell of text.
-        why_not_run = (
-            (lambda _: "an illustration") if self._is_notebook else needs.Blocks().why_not_run
-        )
+        why_not_run = (lambda _: "an illustration") if self._is_notebook else blocks.why_not_run
         self._rewording = Rewording(folder, problem_number(page), why_not_run)
 
-    def pictures(self) -> dict[str, bytes]:
-        folder, linked = posixpath.dirname(self._page), self._rewording.pictures
-        return {f"{folder}/{address}": file.read_bytes() for address, file in linked.items()}
+    def files(self) -> dict[str, bytes]:
+        folder, linked = posixpath.dirname(self.page), self._rewording.pictures
+        pictures = {f"{folder}/{address}": file.read_bytes() for address, file in linked.items()}
+        return pictures | self._belongings.files(self.page)
 
     def text(self, provenance: str) -> str:
         keys = self._take_front_matter()
         self._rewording.title = str(keys.get("title", ""))
         prose = [cell for cell in self._cells if cell["cell_type"] == "markdown"]
         is_page = any(_IS_PAGE.search(cell["source"]) for cell in prose)
+        self._move_files()
         for cell in prose:
             fit = self._rewording.with_pictures if is_page else self._rewording.fit
             cell["source"] = fit(cell["source"])
         opening = self._front_matter(keys, provenance)
+        if not self._is_notebook:
+            self._place_blocks(may_split=not is_page)
         if not is_page:
-            opening += "\n" + _PART.format(problem_number(self._page), "The task")
+            opening += "\n" + _PART.format(problem_number(self.page), "The task")
             task = "State the task in the `question` block. Its numbers count as given there."
             self.tasks.insert(0, f"{task} Set its `points`.")
         cells = [{"cell_type": "markdown", "source": opening}, *self._cells]
@@ -98,10 +112,32 @@ class _Draft:
         cells = [cell for cell in cells if cell["source"].strip()]
         if self._is_notebook:
             return self._notebook(cells)
-        text = "\n\n".join(cell["source"].strip("\n") for cell in cells) + "\n"
+        return "\n\n".join(cell["source"].strip("\n") for cell in cells) + "\n"
+
+    def _move_files(self) -> None:
+        moved = self._belongings.with_new_paths
+        for cell in self._cells:
+            if cell["cell_type"] == "code":
+                cell["source"] = moved(cell["source"])
+            elif not self._is_notebook:
+                lines = cell["source"].split("\n")
+                for start, end in filter(None, (b.map for b in python_blocks(cell["source"]))):
+                    lines[start:end] = map(moved, lines[start:end])
+                cell["source"] = "\n".join(lines)
+        if copied := ", ".join(f"`{name}`" for name in self._belongings.sources()):
+            self.tasks.append(
+                f"Copied for the code: {copied}. Readers get these with the page, "
+                "so delete any that is not yours to share."
+            )
+
+    def _place_blocks(self, may_split: bool) -> None:
+        text = self._cells[0]["source"]
         if skipped := text.count(' skip="'):
             self.tasks.append(f"{counted(skipped, 'code block')} cannot run, and got a `skip`.")
-        return text
+        if may_split and any(_DRAWS.search(block.content) for block in python_blocks(text)):
+            self.page, self._is_notebook = self.page.removesuffix(".md") + ".ipynb", True
+            self._cells = split_at_code(text)
+            self.tasks.append("Its code draws, so the draft is a notebook, which shows the plots.")
 
     def _take_front_matter(self) -> dict[str, Any]:
         first = next((cell for cell in self._cells if cell["source"].strip()), None)
@@ -124,7 +160,7 @@ class _Draft:
     def _front_matter(self, given: dict[str, Any], provenance: str) -> str:
         code = self._all_text
         topics = [t for name, t in _TOPICS.items() if re.search(rf"(import|from) {name}\b", code)]
-        stem = Path(self._page).stem.partition("-")[2]
+        stem = Path(self.page).stem.partition("-")[2]
         guessed = {
             "title": self._rewording.title or stem.replace("-", " ").capitalize(),
             "provenance": provenance or "practice",
@@ -152,14 +188,15 @@ class _Draft:
                 new["attachments"] = cell["attachments"]
             written.append(new | {"source": cell["source"].splitlines(keepends=True)})
         if numbers := ", ".join(map(str, self._undescribed)):
-            self.tasks.append(f"After `# alt:`, say what the figure shows. Cells: {numbers}.")
+            task = f"After `# alt:`, say what the figure shows. Cells: {numbers}."
+            self.tasks.append(f"{task} Until then, its labels describe it.")
         notebook = {"cells": written, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
         return json.dumps(notebook, ensure_ascii=False, indent=1) + "\n"
 
     def _code(self, number: int, cell: NotebookCell) -> str:
         code, removed = _COLAB_ONLY.subn("# ", cell["source"])
         tasks = ["the lines that only work in Colab are now comments."] if removed else []
-        tasks += needs.obstacles(code, self._all_text, self._folder)
+        tasks += needs.obstacles(code, self._supplied)
         if cell["raised"]:
             tasks.append(f"it was saved with a {cell['raised']}; mend it or delete it.")
         if (cell["draws"] or _DRAWS.search(code)) and not _IS_DESCRIBED.search(code):

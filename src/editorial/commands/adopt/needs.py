@@ -4,14 +4,15 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from importlib.util import find_spec
-from pathlib import Path
 
 from editorial.read.magics import to_python
 from editorial.read.snippet import modules_in, parse
 from editorial.run.libraries import distribution, third_party
 
 _READER = re.compile(r"read_\w+|load\w*|imread|genfromtxt|open|listdir|ZipFile|ImageFolder")
+_WRITER = re.compile(r"to_\w+|save\w*|dump|imwrite|imsave")
 _ELSEWHERE = re.compile(r"/(?:kaggle|content)/|\.\./input/|[A-Z]:[\\/]")
 _SENDS = re.compile(r"\b(?:requests|httpx)\.(?:get|post|put)\(|\burl(?:open|retrieve)\(|\bwandb\.")
 # Colab and Kaggle have pandas 2. Under pandas 3 these raise no error, and do something else.
@@ -25,39 +26,62 @@ _CHANGED = {
 }
 
 
-def obstacles(code: str, whole: str, folder: Path) -> Iterator[str]:
-    """Of one cell. `whole` is all the notebook's code, and `folder` is where it was saved."""
-    for module in absent_modules(code):
-        if (folder / f"{module}.py").is_file():
-            yield f"copy `{module}.py` to the page's folder."
-        elif not re.search(rf"%%writefile.* {module}\.py", whole):
-            yield f"it imports {distribution(module)}, which is not installed."
-    written = re.findall(r"""(?:\.to_\w+|\.save\w*|\.dump)\([^"'\n]*["'](.+?)["']""", whole)
-    if files := [f"`{file}`" for file in dict.fromkeys(files_read(code)) if file not in written]:
+@dataclass
+class Supplied:
+    """What the draft has, or what its own code writes."""
+
+    modules: set[str]
+    files: set[str]
+
+
+def obstacles(code: str, supplied: Supplied) -> Iterator[str]:
+    """Of one cell."""
+    for library in _absent_libraries(code, supplied):
+        yield f"it imports {library}, which is not installed."
+    if files := [f"`{file}`" for file in _absent_files(code, supplied)]:
         yield f"it needs {', '.join(files[:3])}; see “The data” in the manual's page on notebooks."
     if _SENDS.search(code):
         yield "it would contact another computer on every run; remove that before you build."
     yield from (advice for pattern, advice in _CHANGED.items() if re.search(pattern, code))
 
 
-def absent_modules(code: str) -> list[str]:
-    packages = third_party(modules_in(to_python(code)))
-    return sorted(package for package in packages if not find_spec(package))
+def _absent_libraries(code: str, supplied: Supplied) -> list[str]:
+    packages = third_party(modules_in(to_python(code))) - supplied.modules
+    return sorted(distribution(package) for package in packages if not find_spec(package))
 
 
-def files_read(code: str) -> Iterator[str]:
-    for node in _nodes(to_python(code)):
-        match node:
-            case ast.Constant(value=str(path)) if _ELSEWHERE.match(path):
-                yield path
-            case ast.Call(args=[_, ast.Constant(value="w" | "wb" | "a"), *_]):
-                pass
-            case ast.Call(func=function, args=[ast.Constant(value=str(path)), *_]):
-                if _READER.fullmatch(ast.unparse(function).rpartition(".")[2]):
-                    yield path
+def _absent_files(code: str, supplied: Supplied) -> list[str]:
+    paths = dict.fromkeys(map(_path_read, nodes(to_python(code))))
+    return [path for path in paths if path and path not in supplied.files]
 
 
-def _nodes(code: str) -> list[ast.AST]:
+def _path_read(node: ast.AST) -> str:
+    if isinstance(node, ast.Call) and node.args and _READER.fullmatch(_called(node)):
+        return string(node.args[0])
+    return string(node) if is_elsewhere(string(node)) else ""
+
+
+def is_elsewhere(path: str) -> bool:
+    return bool(_ELSEWHERE.match(path))
+
+
+def files_written(found: list[ast.AST]) -> Iterator[str]:
+    for node in found:
+        if isinstance(node, ast.Call):
+            strings = list(map(string, node.args))
+            if _WRITER.fullmatch(_called(node)) or {"w", "wb", "a"} & {*strings[1:]}:
+                yield from strings
+
+
+def string(node: ast.AST) -> str:
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+
+
+def _called(call: ast.Call) -> str:
+    return ast.unparse(call.func).rpartition(".")[2]
+
+
+def nodes(code: str) -> list[ast.AST]:
     try:
         return list(ast.walk(parse(code)))
     except SyntaxError:
@@ -67,7 +91,8 @@ def _nodes(code: str) -> list[ast.AST]:
 class Blocks:
     """The `python` blocks of a Markdown file. Each may use what the earlier ones define."""
 
-    def __init__(self) -> None:
+    def __init__(self, supplied: Supplied) -> None:
+        self._supplied = supplied
         self._known = set(dir(builtins))
 
     def why_not_run(self, code: str) -> str:
@@ -77,15 +102,15 @@ class Blocks:
             compile(code, "block", "exec", dont_inherit=True)
         except (SyntaxError, ValueError):
             return "a sketch, not a whole program"
-        if absent := absent_modules(code):
-            return f"it needs {', '.join(map(distribution, absent))}"
+        if absent := _absent_libraries(code, self._supplied):
+            return f"it needs {', '.join(absent)}"
         if _SENDS.search(code):
             return "it needs the network"
-        if any(files_read(code)):
+        if _absent_files(code, self._supplied):
             return "it needs a data file"
-        nodes = _nodes(code)
-        used = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-        known = self._known | set(map(_bound, nodes))
+        found = nodes(code)
+        used = {n.id for n in found if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        known = self._known | set(map(_bound, found))
         if used - known and "*" not in known:
             return "an excerpt of a longer program"
         self._known = known

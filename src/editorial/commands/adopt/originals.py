@@ -9,6 +9,7 @@ import nbformat
 
 from editorial import limits
 from editorial.commands import UsageError
+from editorial.commands.adopt.rewording import python_blocks
 
 NotebookCell = dict[str, Any]
 
@@ -34,6 +35,19 @@ def read_cells(file: Path) -> list[NotebookCell]:
         nbformat.ValidationError,
     ):
         raise UsageError(f"{file} is not a Jupyter notebook") from None
+
+
+def split_at_code(markdown: str) -> list[NotebookCell]:
+    """A Markdown file as cells, with one of code for each block that runs."""
+    lines, cells, start = markdown.split("\n"), [], 0
+    for block in python_blocks(markdown):
+        if block.map and not block.content.lstrip().startswith(">>>"):
+            prose = "\n".join(lines[start : block.map[0]])
+            cells.append({"cell_type": "markdown", "source": prose})
+            cells.append({"cell_type": "code", "source": block.content.rstrip()})
+            start = block.map[1]
+    cells.append({"cell_type": "markdown", "source": "\n".join(lines[start:])})
+    return list(map(_plain_cell, cells))
 
 
 def _read(file: Path) -> str:

@@ -3,12 +3,15 @@
 import posixpath
 import re
 from collections.abc import Callable
+from operator import methodcaller
 from pathlib import Path
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from editorial import limits
+from editorial.commands.adopt import markup
 from editorial.read.links import is_external, slug
 from editorial.read.pictures import KINDS
 
@@ -27,6 +30,10 @@ _REWRITES = {
     r"<hr\b[^<>]*>": r"\n\n---\n\n",
     r"(?<!!)\[(?P<words>[^\[\]]*)\]\(#[^()]*\)": r"\g<words>",  # a step has no anchor
 }
+_ON_GITHUB = re.compile(
+    r"https://(?:github\.com/[^/]+/[^/]+/(?:blob|raw)|raw\.githubusercontent\.com/[^/]+/[^/]+)"
+    r"(?:/refs/heads)?/[^/]+(?=/)"
+)
 _PICTURE = re.compile(
     rf"""(?im){_CODE}|(?P<before>\]\(\s*<?|\bsrc=["']?|^\[[^\]]+\]:[ \t]*<?)
     (?P<file>[^()<>"'\n]+?(?:{"|".join(map(re.escape, KINDS))}))(?:\?raw=true)?(?=[\s)>"']|$)""",
@@ -69,16 +76,20 @@ class Rewording:
     def _rewritten(self, prose: str) -> str:
         prose = _BADGES.sub("", prose)
         for pattern, new in _REWRITES.items():
-            prose = _replace_outside_spans(pattern, new, prose)
+            prose = _replace_outside_spans(pattern, methodcaller("expand", new), prose)
+        for pattern, convert in ((markup.LIST, markup.items), (markup.TABLE, markup.table)):
+            for _ in range(limits.NESTING):
+                prose = _replace_outside_spans(pattern, convert, prose)
         return self.with_pictures(prose)
 
     def with_pictures(self, prose: str) -> str:
         return _PICTURE.sub(self._picture, prose)
 
     def _picture(self, link: re.Match[str]) -> str:
-        if link["code"] or is_external(link["file"]):
+        # A full address on GitHub is often of a file in the same repository.
+        if link["code"] or is_external(address := _ON_GITHUB.sub("", link["file"])):
             return link[0]
-        path = unquote(link["file"]).replace("\\", "/")
+        path = unquote(address).replace("\\", "/")
         # On GitHub, a path that starts with `/` is counted from the top of the repository.
         folders = [self._folder, *self._folder.parents] if path[0] == "/" else [self._folder]
         files = ((folder / path.lstrip("/")).resolve() for folder in folders)
@@ -113,5 +124,11 @@ class Rewording:
             lines[end - 1] += f"\n{fence.markup}"  # the end of a cell closed it
 
 
-def _replace_outside_spans(pattern: str, new: str, prose: str) -> str:
-    return re.sub(f"(?i){_CODE}|{pattern}", lambda found: found["code"] or found.expand(new), prose)
+def python_blocks(markdown: str) -> list[Token]:
+    """Those with no `skip`."""
+    tokens = MarkdownIt().disable("html_block").parse(markdown)
+    return [t for t in tokens if t.type == "fence" and _PYTHON.fullmatch(t.info.strip())]
+
+
+def _replace_outside_spans(pattern: str, new: Callable[[re.Match[str]], str], prose: str) -> str:
+    return re.sub(f"(?i){_CODE}|{pattern}", lambda found: found["code"] or new(found), prose)
