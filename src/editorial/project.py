@@ -92,6 +92,10 @@ def is_page(path: str) -> bool:
     return path.endswith((".md", ".ipynb"))
 
 
+def is_mock(folder: str) -> bool:
+    return folder.rpartition("/")[2].lower().startswith("mock")
+
+
 def problem_number(page: str) -> str:
     match = re.match(r"[0-9]+[a-z]?(?=[-_ .])", posixpath.basename(page))
     return match[0].lstrip("0") or "0" if match else ""

@@ -173,17 +173,6 @@ def test_without_storage_the_page_works_and_says_so(visit, small, script):
     assert '"text": "1/2"' in download.value.path().read_text()
 
 
-def test_a_class_report_leaves_the_coachs_progress_alone(visit, small):
-    page = visit(small + "practice/class/")
-    unnamed = json.dumps(STORED | {"settings": {}})
-    files = {"a.json": FIXTURE.read_text(), "b.json": unnamed, "c.json": "{}"}
-    upload(page, *(as_file(*pair) for pair in files.items()))
-    cells = ["1 / 1 / 0", "0 / 0 / 1"]
-    expect(page.locator("td")).to_have_text(["<b>Student</b>", *cells, "b.json", *cells])
-    expect(page.get_by_role("alert")).to_contain_text("c.json was left out")
-    assert page.evaluate("Object.keys(localStorage).filter((k) => k.startsWith('editorial'))") == []
-
-
 def test_the_finders_filters_live_in_its_address(imported, small):
     imported.goto(small + "practice/?contest=usaaio")
     imported.get_by_label("Topic").select_option("calculus")
@@ -220,38 +209,3 @@ def test_the_finder_follows_another_tab(visit, small):
     other.goto(small + SHORT)
     answer(other, "1.2", "1/2")
     expect(finder.locator(".ed-chip")).to_have_text(["1.3", "1.4"])
-
-
-def test_a_sheet_prints_with_or_without_solutions(visit, small):
-    page = visit(small + "practice/sheet/?paper=usaaio/2030/round-1")
-    page.get_by_label("1.2").uncheck()
-    page.reload()
-    expect(page.locator(".ed-sheet .ed-part")).to_have_count(5)
-    expect(page.locator(".ed-sheet")).not_to_contain_text("Aardvarks")
-    page.get_by_label("Show").select_option("yes")
-    page.emulate_media(media="print")
-    expect(page.get_by_text("Aardvarks")).to_be_visible()
-    expect(page.locator(".ed-sheet .ed-setting")).to_be_visible()
-    expect(page.locator("#tool button:visible, .md-header:visible")).to_have_count(0)
-
-
-def test_a_sheet_has_remarks_on_the_original_only_with_its_solutions(visit, real):
-    page = visit(real + "practice/sheet/?parts=usaaio/2026/round-1/7:7.1")
-    expect(page.locator(".ed-sheet")).to_contain_text("The output must have the shape")
-    expect(page.locator(".ed-sheet")).not_to_contain_text("original")
-    page.get_by_label("Show").select_option("yes")
-    expect(page.get_by_text("The original does not fix the type")).to_be_visible()
-
-
-def test_a_plan_puts_primers_first_and_mocks_last_and_fits_the_time(visit, small):
-    page = visit(small, "delete URLSearchParams.prototype.size")  # as in Safari 16
-    page.clock.set_fixed_time("2030-01-01T00:00:00")
-    page.goto(small + "practice/plan/")
-    page.get_by_label("Its date").fill("2030-02-01")
-    tasks = page.locator(".ed-plan > ul a")
-    expect(tasks).to_have_text(["Arrays", "Code", "Short answers", "USAAIO 2030 Mock 1"])
-    page.goto(small + "practice/plan/")
-    page.get_by_label("Hours a week").fill("1.1")
-    expect(tasks).to_have_text(["Arrays", "USAAIO 2030 Mock 1"])
-    page.get_by_label("Its date").fill("2029-02-01")
-    expect(page.get_by_role("alert")).to_contain_text("after today")

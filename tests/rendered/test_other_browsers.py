@@ -122,6 +122,7 @@ def make_a_plan(reader):
 def make_a_sheet(reader):
     reader.open("practice/sheet/" + PAPER)
     reader.sees("Which is even?")
+    reader.press("Change this sheet")
     reader.choose("Show", "solutions")
     reader.sees("Aardvarks")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from editorial import limits
 from editorial.findings import Finding, Refused
-from editorial.project import SECTIONS, problem_number, snippet_path, top_folder
+from editorial.project import SECTIONS, is_mock, problem_number, snippet_path, top_folder
 from editorial.read.blanks import find_blanks, masked
 from editorial.read.blocks import read_blocks
 from editorial.read.contest import Contest, read_contest
@@ -22,6 +22,7 @@ from editorial.read.front_matter import (
 )
 from editorial.read.latex import share_macros
 from editorial.read.magics import Translator, translate
+from editorial.read.needs import Needs, read_needs
 from editorial.read.nodes import Binding, Block, Embed, Heading, Node, walk
 from editorial.read.notebook import Notebook, read_notebook
 from editorial.read.parts import Part, read_parts
@@ -42,6 +43,7 @@ class Page:
     meta: Meta = field(default_factory=Meta)
     nodes: list[Node] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
+    needs: dict[str, Needs] = field(default_factory=dict)  # by the part's label
     steps: list[Step[Any]] = field(default_factory=list)
     notebook: Notebook | None = None
     pictures: dict[str, bytes] = field(default_factory=dict)  # the files that it shows, by path
@@ -61,6 +63,12 @@ class Page:
     @property
     def is_primer(self) -> bool:
         return self.is_problem and self.path.lower().startswith("docs/learn/")
+
+    @property
+    def is_connected(self) -> bool:
+        """The questions of a primer or a mock stand alone, unless they share a setting."""
+        has_setting = any(isinstance(node, Block) and node.name == "setting" for node in self.nodes)
+        return has_setting or not (self.is_primer or is_mock(self.folder))
 
     @property
     def attachments(self) -> dict[str, bytes]:
@@ -172,5 +180,6 @@ def _read_problem(page: Page, snippet_text: str) -> None:
         source.findings.append(refusal.finding)
         page.is_readable = False
     page.parts = read_parts(source, page.nodes, page.snippet if page.is_readable else None, topic)
+    page.needs = read_needs(source, page.parts, page.is_connected)
     if page.is_readable:
         page.steps = read_steps(source, page.nodes, page.parts, page.snippet, page.kinds)

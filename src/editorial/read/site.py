@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from editorial.project import SECTIONS
+from editorial.project import SECTIONS, is_mock
 from editorial.read.contest import Contest
 from editorial.read.front_matter import Meta
 from editorial.read.page import Page
@@ -48,7 +48,7 @@ class Paper:
     @property
     def is_mock(self) -> bool:
         """A mock is kept out of search and of lists by topic, which would spoil it."""
-        return self.id.rpartition("/")[2].lower().startswith("mock")
+        return is_mock(self.id)
 
     @property
     def round(self) -> str:

@@ -70,6 +70,8 @@ def _part(page: Page, part: Part) -> dict[str, Any]:
         "anchor": part.anchor,
         "points": part.points,
         "kind": part.kind,
+        "needs": page.needs[part.label].questions,
+        "uses": page.needs[part.label].results,
         "hints": len(part.hints),
         "topics": page.topics_of(part),
     }

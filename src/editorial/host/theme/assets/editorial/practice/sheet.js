@@ -1,151 +1,178 @@
 // A printable sheet of a paper, or of any parts. The address holds the choice.
-import { all, button, el, field, fill, select, warning } from "./dom.js";
-import { keyOf, problemsOf, removeHelp, start, statement } from "./site.js";
+import { button, el, field, fill, select, warning } from "./dom.js";
+import { heading, keyShown, problemShown } from "./handout.js";
+import { keyOf, notLoaded, problemsOf, start } from "./site.js";
+import { titleOf } from "./sitting.js";
 
-/** @param {Problem} problem @param {Paper | undefined} paper @param {string[]} labels @param {boolean} hasSolutions */
-async function printed(problem, paper, labels, hasSolutions) {
-  const { pieces } = await statement(problem);
-  const title = el(
-    "h2",
-    { className: "ed-problem-title" },
-    problem.title,
-    " ",
-    el("small", {}, `${paper?.title}, Problem ${problem.number}`),
-  );
-  const sheet = el("div", {}, title, ...pieces);
-  const parts = all(sheet, ".ed-part");
-  const last = parts.findLastIndex((part) => labels.includes(part.dataset.part ?? ""));
-  parts.forEach((part, index) => {
-    // A setting can stand inside an earlier part, and a later one needs it.
-    if (!labels.includes(part.dataset.part ?? ""))
-      part.replaceWith(...(index < last ? all(part, ".ed-setting") : []));
-  });
-  removeHelp(sheet, hasSolutions);
-  for (const fold of all(sheet, "details")) {
-    // Paper cannot fold, and these remarks are not for reading against the clock.
-    const isRemark = all(fold, "summary")[0].textContent === "About the original";
-    if (isRemark && !hasSolutions) fold.remove();
-    else fold.setAttribute("open", "");
-  }
-  for (const image of all(sheet, "img")) image.removeAttribute("loading");
-  return sheet;
-}
+/** @typedef {import("./handout.js").Choice} Choice */
 
-start((catalog, root) => {
-  const query = new URLSearchParams(location.search);
-  /** @param {Problem[]} problems */
-  const keysOf = (problems) =>
-    problems.flatMap((problem) => problem.parts.map((part) => keyOf(problem, part)));
+/** By the value of `solutions` in the address. */
+const VIEWS = [
+  ["", "Problems only"],
+  ["key", "The key"],
+  ["yes", "With solutions"],
+];
+
+/** @param {Problem[]} problems */
+const keysOf = (problems) =>
+  problems.flatMap((problem) => problem.parts.map((part) => keyOf(problem, part)));
+
+/** @param {Catalog} catalog @param {URLSearchParams} query */
+function keysIn(catalog, query) {
   const named = query.getAll("parts").flatMap((text) => {
     const [id, labels = ""] = text.split(":");
     return labels.split(",").map((label) => keyOf({ id }, { label }));
   });
-  const chosen = new Set([...keysOf(problemsOf(catalog, query.get("paper"))), ...named]);
-  const known = new Set(keysOf(catalog.problems));
-  const unknown = named.filter((key) => !known.has(key));
+  return [...keysOf(problemsOf(catalog, query.get("paper"))), ...named];
+}
 
-  const papers = catalog.papers
-    .filter(({ id }) => problemsOf(catalog, id).length)
-    .map(({ id, title }) => [id, title]);
+/** @param {Catalog} catalog @param {Set<string>} chosen @returns {Choice[]} */
+const choicesOf = (catalog, chosen) =>
+  catalog.problems
+    .map((problem) => ({
+      problem,
+      parts: problem.parts.filter((part) => chosen.has(keyOf(problem, part))),
+    }))
+    .filter(({ parts }) => parts.length);
+
+/** @param {Choice[]} choices @param {Record<string, string>} more the empty ones are left out */
+function addressOf(choices, more) {
+  const parts = choices.map(({ problem, parts }) => [
+    "parts",
+    `${problem.id}:${parts.map(({ label }) => label)}`,
+  ]);
+  return `?${new URLSearchParams([...parts, ...Object.entries(more).filter(([, value]) => value)])}`;
+}
+
+/** A whole paper keeps its own title. @param {Catalog} catalog @param {Choice[]} choices */
+function usualTitle(catalog, choices) {
+  const { paper } = choices[0].problem;
+  const keys = choices.flatMap(({ problem, parts }) => parts.map((part) => keyOf(problem, part)));
+  return `${keys}` === `${keysOf(problemsOf(catalog, paper))}`
+    ? titleOf(catalog, paper)
+    : "Problem sheet";
+}
+
+/** @param {Catalog} catalog @param {Choice[]} choices @param {string} ownTitle @param {string} view */
+async function contents(catalog, choices, ownTitle, view) {
+  if (!choices.length) return [];
+  const title = ownTitle || usualTitle(catalog, choices);
+  if (view === "key") {
+    const namesPaper = title !== titleOf(catalog, choices[0].problem.paper);
+    const keys = await Promise.all(choices.map((choice) => keyShown(catalog, choice, namesPaper)));
+    return [heading(`${title}: key`, choices, false), el("div", { className: "ed-key" }, ...keys)];
+  }
+  const problems = await Promise.all(
+    choices.map((choice) => problemShown(catalog, choice, Boolean(view))),
+  );
+  return [heading(view ? `${title}: solutions` : title, choices, !view), ...problems];
+}
+
+/** The controls that change `chosen`. @param {Catalog} catalog @param {Set<string>} chosen @param {() => unknown} onChange */
+function picker(catalog, chosen, onChange) {
+  const papers = catalog.papers.filter(({ id }) => problemsOf(catalog, id).length);
   const paper = select(
-    papers,
-    catalog.problems.find((problem) => keysOf([problem]).some((key) => chosen.has(key)))?.paper ??
-      "",
+    papers.map(({ id, title }) => [id, title]),
+    choicesOf(catalog, chosen)[0]?.problem.paper ?? "",
   );
-  const solutions = select(
-    [
-      ["", "Problems only"],
-      ["yes", "With solutions"],
-    ],
-    query.get("solutions") ?? "",
-  );
-  const picker = el("div");
+  const boxes = el("div");
+  /** @param {string[]} keys @param {boolean} isChosen */
+  function choose(keys, isChosen) {
+    for (const key of keys) chosen[isChosen ? "add" : "delete"](key);
+    onChange();
+  }
+  /** @param {Problem} problem @param {Part} part */
+  function box(problem, part) {
+    const input = el("input", { type: "checkbox", checked: chosen.has(keyOf(problem, part)) });
+    input.onchange = () => choose([keyOf(problem, part)], input.checked);
+    return el("label", { title: part.title }, input, ` ${part.label}`);
+  }
+  /** @param {Problem} problem */
+  const group = (problem) =>
+    el(
+      "fieldset",
+      {},
+      el("legend", {}, `${problem.number}. ${problem.title}`),
+      ...problem.parts.map((part) => box(problem, part)),
+    );
+  const showBoxes = () => fill(boxes, ...problemsOf(catalog, paper.value).map(group));
+  /** @param {string} text @param {() => string[]} keys @param {boolean} isChosen */
+  const forMany = (text, keys, isChosen) =>
+    button(text, () => (choose(keys(), isChosen), showBoxes()));
+  paper.onchange = showBoxes;
+  return [
+    field("Choose parts from", paper),
+    showBoxes(),
+    el(
+      "p",
+      {},
+      forMany("Add the whole paper", () => keysOf(problemsOf(catalog, paper.value)), true),
+      forMany("Clear", () => [...chosen], false),
+    ),
+  ];
+}
+
+start((catalog, root) => {
+  const query = new URLSearchParams(location.search);
+  const chosen = new Set(keysIn(catalog, query));
+  const known = new Set(keysOf(catalog.problems));
+  const unknown = [...chosen].filter((key) => !known.has(key));
+  const title = el("input", { value: query.get("title") ?? "", oninput: show });
+  const view = Object.assign(select(VIEWS, query.get("solutions") ?? ""), { onchange: show });
+  const forStudents = el("a", { target: "_blank" }, "The link for students");
   const sheet = el("div", { className: "ed-sheet" });
+  const controls = el(
+    "div",
+    // A link opens on the problems. A reload keeps the controls open for whoever was using them.
+    { hidden: choicesOf(catalog, chosen).length > 0 && !history.state?.isEditing },
+    el(
+      "p",
+      {},
+      "Choose a paper or any parts. Each part comes with what it needs from earlier ones.",
+    ),
+    ...picker(catalog, chosen, show),
+    el("div", { className: "ed-filters" }, field("Title", title), field("Show", view)),
+    el("p", {}, forStudents, " opens on the problems, with no key or solutions."),
+  );
+  const change = button("Change this sheet", () => {
+    [controls.hidden, change.hidden] = [false, true];
+    controls.querySelector("select")?.focus();
+    history.replaceState({ isEditing: true }, "");
+  });
+  change.hidden = !controls.hidden;
   let latest = 0;
 
   async function show() {
     const mine = ++latest;
-    const wanted = catalog.problems
-      .map((problem) => ({
-        problem,
-        labels: problem.parts
-          .filter((part) => chosen.has(keyOf(problem, part)))
-          .map((part) => part.label),
-      }))
-      .filter(({ labels }) => labels.length);
-    const link = new URLSearchParams(
-      wanted.map(({ problem, labels }) => ["parts", `${problem.id}:${labels}`]),
+    const choices = choicesOf(catalog, chosen);
+    const ownTitle = title.value.trim();
+    forStudents.href = addressOf(choices, { title: ownTitle });
+    history.replaceState(
+      { isEditing: !controls.hidden },
+      "",
+      addressOf(choices, { title: ownTitle, solutions: view.value }),
     );
-    if (solutions.value) link.set("solutions", solutions.value);
-    history.replaceState(null, "", `?${link}`);
-    const problems = await Promise.all(
-      wanted.map(({ problem, labels }) =>
-        printed(
-          problem,
-          catalog.papers.find(({ id }) => id === problem.paper),
-          labels,
-          Boolean(solutions.value),
-        ),
-      ),
-    );
-    if (mine === latest) fill(sheet, ...problems);
+    const shown = await contents(catalog, choices, ownTitle, view.value).catch((error) => [
+      notLoaded(error),
+    ]);
+    if (mine === latest) fill(sheet, ...shown);
   }
 
-  /** @param {string[]} keys @param {boolean} isChosen */
-  function choose(keys, isChosen) {
-    for (const key of keys) chosen[isChosen ? "add" : "delete"](key);
-    show();
-  }
-
-  function showPicker() {
-    fill(
-      picker,
-      ...problemsOf(catalog, paper.value).map((problem) =>
-        el(
-          "fieldset",
-          {},
-          el("legend", {}, `${problem.number}. ${problem.title}`),
-          ...problem.parts.map((part) => {
-            const box = el("input", {
-              type: "checkbox",
-              checked: chosen.has(keyOf(problem, part)),
-            });
-            box.onchange = () => choose([keyOf(problem, part)], box.checked);
-            return el("label", {}, box, ` ${part.label}`);
-          }),
-        ),
-      ),
-    );
-  }
-
-  paper.onchange = showPicker;
-  solutions.onchange = show;
   fill(
     root,
+    unknown.length > 0 && warning(`These parts are not on the site: ${unknown.join(", ")}.`),
     el(
       "div",
       { className: "ed-no-print" },
-      unknown.length > 0 && warning(`These parts are not on the site: ${unknown.join(", ")}.`),
-      el(
-        "div",
-        { className: "ed-filters" },
-        field("Choose parts from", paper),
-        field("Show", solutions),
-      ),
-      picker,
+      controls,
       el(
         "p",
         {},
         button("Print", () => print(), "ed-primary"),
-        button(
-          "Add the whole paper",
-          () => (choose(keysOf(problemsOf(catalog, paper.value)), true), showPicker()),
-        ),
-        button("Clear", () => (choose([...chosen], false), showPicker())),
+        change,
       ),
     ),
     sheet,
   );
-  showPicker();
   return show();
 });

@@ -58,6 +58,9 @@ type Part = {
   anchor: string;
   points: number;
   kind: string;
+  /** The earlier parts that must be read first, and those of them whose results are used. */
+  needs: string[];
+  uses: string[];
   topics: string[];
 };
 type Problem = {
