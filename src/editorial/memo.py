@@ -38,6 +38,7 @@ class Memo:
         self.project = project
         self._look = look
         self._engine = engine
+        self.stored_anew = 0  # how many results this round could not find on disk
         self._inputs: dict[str, tuple[Any, str]] = {}
         self._traces: list[_Trace] = []  # one for each stage that is being made
         self._entries: dict[str, _Entry] = {}
@@ -46,6 +47,7 @@ class Memo:
     def refresh(self) -> None:
         """Look at each input afresh, and forget the results that the last round did not use."""
         self._inputs, self._earlier, self._entries = {}, self._entries, {}
+        self.stored_anew = 0
 
     def read(self, name: str) -> Any:
         """An input is looked at once in a round, so a save in the middle cannot split a build."""
@@ -82,6 +84,7 @@ class Memo:
                     self._traces[-1] |= trace
                     return value
             value = stage(*arguments)
+            self.stored_anew += 1
             content = json.dumps([key, self._traces[-1], value]).encode()
             with suppress(OSError):  # on a full disk, it is only made again
                 self.project.write(self.project.relative(file), content)

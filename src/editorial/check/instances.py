@@ -14,7 +14,7 @@ from editorial.run.record import Record
 def check_instances(report: Report, record: Record) -> None:
     """A line is reported once, for the first variant in which it fails."""
     lines = {finding.line for finding in report.findings}
-    for number, instance in enumerate(instances(report.page, record.results)):
+    for number, (instance, _) in enumerate(instances(report.page, record.results)):
         own = Report(instance, list(instance.source.findings))
         check_lists(own)
         check_formulas(own)

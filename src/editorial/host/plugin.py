@@ -21,6 +21,7 @@ from mkdocs.structure.toc import AnchorLink, TableOfContents
 from platformdirs import user_cache_path
 
 from editorial.findings import Finding, counted
+from editorial.host.ahead import working_ahead
 from editorial.host.watcher import Watcher
 from editorial.pipeline import Pipeline
 from editorial.project import Project, is_page, page_stem
@@ -34,6 +35,7 @@ from editorial.run.runner import Runner, cores
 log = logging.getLogger("mkdocs.plugins.editorial")
 _OUR_OWN = ("toc", "tables", "fenced_code")
 _MATERIALS_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
+_FEW_PAGES = 8  # making so many afresh is not worth another process
 _SPARE_WORKERS = 2  # in the preview, so that slow snippets cannot hold up a quick one
 
 
@@ -123,7 +125,10 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         _cache_templates(TEMPLATES)
         # The other pages are rendered while the snippets run.
         running_last = sorted(titles, key=self._pipeline.is_running)
-        self._outputs = {path: self._output(path) for path in running_last}
+        is_cold = self._pipeline.memo.stored_anew > _FEW_PAGES
+        is_idle = not any(map(self._pipeline.is_running, titles))
+        with working_ahead(self._output, running_last if is_cold and is_idle else []):
+            self._outputs = {path: self._output(path) for path in running_last}
         return Files([*kept, *blanks])
 
     def _output(self, path: str) -> Output:

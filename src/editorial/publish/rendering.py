@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -56,8 +56,12 @@ class Editorial:
 def render(
     page: Page, record: Record | None, source: str, settings: Settings, memo: Memo
 ) -> Editorial:
-    typed, page = page, next(shown_instances(page, record.results), page) if record else page
-    evidence = Evidence(page, record, supplies(memo.project, page, record))
+    typed, run = page, record
+    if record and (
+        first := next(shown_instances(page, record.results, only_templates=False), None)
+    ):
+        page, run = first.page, replace(record, results=first.results)
+    evidence = Evidence(page, run, supplies(memo.project, page, record))
     addresses = settings.addresses
     show_measured(evidence)
     contents = [
@@ -111,8 +115,8 @@ def _html(
 def _variants(typed: Page, record: Record, settings: Settings) -> dict[str, list[dict[str, Any]]]:
     """By label, each template's variants: the part's HTML, and what checks an answer to it."""
     variants: dict[str, list[dict[str, Any]]] = {}
-    for page in shown_instances(typed, record.results):
-        show_measured(evidence := Evidence(page, record))
+    for page, results in shown_instances(typed, record.results):
+        show_measured(evidence := Evidence(page, replace(record, results=results)))
         prose = Prose(page, evidence, settings.addresses, Slots(settings.markdown), {})
         sections = _SECTION.findall(Body(prose, record).html())
         for part, html in zip(page.parts, sections, strict=True):

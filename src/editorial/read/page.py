@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from editorial import limits
@@ -33,6 +33,9 @@ from editorial.step import Kind, Step
 
 # The renderer marks its placeholders with these private-use characters.
 RESERVED = re.compile("[\ue000-\ue003]")
+
+# The variants of a page, which are read one after another, all have the same snippet.
+_read_snippet_once = lru_cache(maxsize=1)(read_snippet)
 
 
 @dataclass(eq=False)
@@ -175,7 +178,7 @@ def _read_problem(page: Page, snippet_text: str) -> None:
     if not page.number:
         source.report(0, "the file's name must start with the problem's number: `3-some-title.md`")
     try:
-        page.snippet = read_snippet(page.snippet.path, snippet_text)
+        page.snippet = _read_snippet_once(page.snippet.path, snippet_text)
     except Refused as refusal:
         source.findings.append(refusal.finding)
         page.is_readable = False

@@ -1,50 +1,81 @@
 """A page with the blanks of its templates filled in: one such page for each variant."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from editorial import limits
 from editorial.read.blanks import filled
-from editorial.read.nodes import Block
+from editorial.read.nodes import Block, Maths
 from editorial.read.page import Page, read_page
 from editorial.read.parts import Part
 
 
-def instances(page: Page, results: list[Any]) -> Iterator[Page]:
-    """Each has the same lines and steps as `page`, so the same record serves it."""
+class Instance(NamedTuple):
+    page: Page
+    results: list[Any]  # one for each of its steps
+
+
+def instances(page: Page, results: list[Any], only_templates: bool = True) -> Iterator[Instance]:
+    """Each has the lines of `page`. Reading only its templates is several times quicker."""
     drawn = {
         step.subject: result["variants"]
         for step, result in zip(page.steps, results, strict=True)
         if isinstance(step.subject, Part) and result and "variants" in result
     }
-    for number in range(limits.VARIANTS if drawn else 0):
-        yield _instance(page, {part: variants[number] for part, variants in drawn.items()})
+    if not drawn:
+        return
+    known = dict(zip(_places(page), results, strict=True))
+    dropped = _lines_of_the_rest(page, drawn) if only_templates else set()
+    for number in range(limits.VARIANTS):
+        instance = _instance(page, {part: drawn[part][number] for part in drawn}, dropped)
+        yield Instance(instance, [known.get(place) for place in _places(instance)])
 
 
-def shown_instances(page: Page, results: list[Any]) -> Iterator[Page]:
-    """As readers get them. They end where a fill has broken the page, which is a finding."""
-    for number, instance in enumerate(instances(page, results)):
-        if len(instance.steps) != len(page.steps):
-            return
-        for part in instance.parts:
-            if part.found is not None and part.options:
+def shown_instances(
+    page: Page, results: list[Any], only_templates: bool = True
+) -> Iterator[Instance]:
+    """As readers get them, with their options moved round."""
+    for number, instance in enumerate(instances(page, results, only_templates)):
+        for part in instance.page.parts:
+            if part.found is not None and part.options and part.solutions:
                 _turn_options(part, places=number + number // 3)
         yield instance
 
 
-def _instance(page: Page, drawn: dict[Part, Any]) -> Page:
+def _places(page: Page) -> Iterator[tuple[type, int, int]]:
+    """A name for each step that is the same in every instance."""
+    seen = Counter[tuple[type, int]]()
+    for step in page.steps:
+        seen[type(step), step.line] += 1
+        yield type(step), step.line, seen[type(step), step.line]
+
+
+def _lines_of_the_rest(page: Page, templates: Iterable[Part]) -> set[int]:
+    """The lines that no template needs. A macro or a link's label may be defined on any."""
+    if page.source.references or any(isinstance(n, Maths) and n.macros for n in page.all_nodes):
+        return set()
+    own = {node for p in templates for node in (p.heading, p.question, *p.hints, *p.solutions)}
+    starts = [*(page.source.line(node.start) for node in page.nodes), page.typed.count("\n") + 2]
+    spans = zip(page.nodes, pairwise(starts), strict=True)
+    return {line for node, span in spans if node not in own for line in range(*span)}
+
+
+def _instance(page: Page, drawn: dict[Part, Any], dropped: set[int]) -> Page:
     fills = {
         blank: text
         for part, variant in drawn.items()
         for blank, text in zip(part.blanks, variant["fills"], strict=True)
     }
-    text = filled(page.typed, fills)
-    variant = read_page(page.path, text, page.snippet.text, page.kinds, page.contest)
-    variant.pictures = page.pictures
-    for template, part in zip(page.parts, variant.parts, strict=False):
-        if template in drawn:
-            part.found = drawn[template]["check"]
-    return variant
+    lines = enumerate(filled(page.typed, fills).split("\n"), 1)
+    text = "\n".join("" if number in dropped else line for number, line in lines)
+    instance = read_page(page.path, text, page.snippet.text, page.kinds, page.contest)
+    instance.pictures = page.pictures
+    found = {part.label: variant["check"] for part, variant in drawn.items()}
+    for part in instance.parts:
+        part.found = found.get(part.label)
+    return instance
 
 
 def _turn_options(part: Part, places: int) -> None:

@@ -35,12 +35,14 @@ function sectionsWith(fields) {
 const status = oneOf("alone", "hints", "missed", "none");
 const variant = optional(isCount);
 const MARK = { points: isAmount, of: optional(isAmount), ticks: listOf(isAmount) };
-const EVENTS = Object.entries({
+/** @type {Record<string, Record<string, Test>>} */
+const EVENT_FIELDS = {
   attempt: { right: isFlag },
   help: { seen: oneOf("hint", "solution", "option") },
   self: MARK,
   status: { status },
-}).map(([kind, fields]) => entry({ kind: oneOf(kind), part: isText, variant, ...fields }));
+};
+const EVENTS = Object.entries(EVENT_FIELDS).map(([kind, fields]) => entry({ kind: oneOf(kind), part: isText, variant, ...fields }));
 const isQuestion = holding({ problem: isText, label: optional(isText), variant });
 
 /** For each version, the test of an entry in each of its collections. @type {Record<number, Record<string, Test>>} */
