@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 
 import nbformat
 import pytest
@@ -213,6 +214,19 @@ def test_html_tables_and_lists_become_markdown_and_github_pictures_local(box):
     )
     assert rows in page and "1. Load\n   - rows\n2. Fit" in page
     assert "`<table>` ![A net](pictures/3-a-b.svg)" in page
+
+
+def test_a_large_or_located_picture_is_made_fit_to_publish(box):
+    noise = Image.frombytes("RGB", (900, 900), random.Random(0).randbytes(3 * 900 * 900))
+    noise.save(large := io.BytesIO(), "png")
+    (exif := Image.Exif())[0x8825] = {1: "N"}
+    Image.new("RGB", (4, 4)).save(located := io.BytesIO(), "jpeg", exif=exif)
+    box.write("mine/a.png", large.getvalue())
+    box.write("mine/b.jpg", located.getvalue())
+    adopt(box, "a.md", "![Noise](a.png) ![A desk](b.jpg)")
+    box.edit(f"docs/{NAME}.md", "kind: open\n", "kind: open\nLook.")
+    box.edit(f"docs/{NAME}.md", "draft: true\n", "")
+    box.passes()
 
 
 def test_a_file_that_is_already_a_page_keeps_its_text(box):

@@ -14,6 +14,7 @@ from editorial.commands.adopt import needs
 from editorial.commands.adopt.belongings import Belongings
 from editorial.commands.adopt.originals import NotebookCell, read_cells, split_at_code
 from editorial.commands.adopt.rewording import Rewording, python_blocks
+from editorial.commands.adopt.shrinking import publishable
 from editorial.commands.new import create, paper_files, place
 from editorial.findings import counted
 from editorial.pipeline import Pipeline
@@ -88,7 +89,10 @@ class _Draft:
 
     def files(self) -> dict[str, bytes]:
         folder, linked = posixpath.dirname(self.page), self._rewording.pictures
-        pictures = {f"{folder}/{address}": file.read_bytes() for address, file in linked.items()}
+        pictures = {
+            f"{folder}/{address}": publishable(file.read_bytes())
+            for address, file in linked.items()
+        }
         return pictures | self._belongings.files(self.page)
 
     def text(self, provenance: str) -> str:
@@ -198,7 +202,7 @@ class _Draft:
         tasks = ["the lines that only work in Colab are now comments."] if removed else []
         tasks += needs.obstacles(code, self._supplied)
         if cell["raised"]:
-            tasks.append(f"it was saved with a {cell['raised']}; mend it or delete it.")
+            tasks.append(f"it was saved with a {cell['raised']}; if it fails again, mend it.")
         if (cell["draws"] or _DRAWS.search(code)) and not _IS_DESCRIBED.search(code):
             self._undescribed.append(number)
             code = _with_place_for_alt(code)
