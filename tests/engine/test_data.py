@@ -89,6 +89,17 @@ def test_a_download_is_shown_and_a_classroom_needs_no_network(box, server, tmp_p
     assert box.passes("--force").runs == 2
 
 
+def test_the_advice_on_a_failed_download_works_with_no_record(box, server):
+    downloading(box, READ.format(url=f"{server.url}/gone.csv", pin=SHA256))
+    downloading(box, READ_MEMBERS.format(url=f"{server.url}/gone.zip", pin=SHA256), "2-two")
+    assert box.build().out.count("`editorial data FOLDER`") == 2
+    box.write("stick/a wrong one", b"5,6\n")
+    box.write("stick/any name", TABLE)
+    box.write("stick/packed.zip", archive())
+    assert box.editorial("data", "stick").status == 0
+    assert box.passes().runs == 2
+
+
 def test_each_failed_download_names_its_address_and_leaves_nothing(box, server):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

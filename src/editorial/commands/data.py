@@ -1,9 +1,7 @@
 """`editorial data`: fills the cache of downloads from a folder, for a room with no internet."""
 
-import hashlib
 import shutil
 import sys
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,7 +9,7 @@ import pooch
 
 from editorial.commands import UsageError
 from editorial.findings import counted
-from editorial.kinds.fetching import Download, members_digest
+from editorial.kinds.fetching import OFFERED, Download, files_in, pin_of
 from editorial.project import Project, is_page
 from editorial.run import record as records
 
@@ -21,19 +19,21 @@ def fill_cache(project: Project, folder: Path) -> int:
     if not folder.is_dir():
         raise UsageError(f"{folder} is not a folder")
     cached = pooch.os_cache("pooch")
-    offered = [file for file in sorted(folder.rglob("*")) if file.is_file()]
+    cached.mkdir(parents=True, exist_ok=True)
+    (cached / OFFERED).write_text(str(folder.resolve()), "utf-8")
+    offered = files_in(folder)
     wanted, missing = {download["url"]: download for download in _downloads(project)}, 0
     for url, download in wanted.items():
         target = cached / Path(download["file"]).name
         if target.is_file() and _matches(target, download):
             continue
         if source := next((file for file in offered if _matches(file, download)), None):
-            cached.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, target)
         else:
             missing += 1
             print(f"{folder} has no copy of {url}")
     print(f"{len(wanted) - missing} of {counted(len(wanted), 'file')} in {cached}", file=sys.stderr)
+    print("A page with no record looks in this folder when it next runs.", file=sys.stderr)
     return 1 if missing else 0
 
 
@@ -45,17 +45,6 @@ def _downloads(project: Project) -> Iterator[Download]:
 
 
 def _matches(file: Path, download: Download) -> bool:
-    if "members" not in download:
-        return file.stat().st_size == download["size"] and _sha256(file) == download["sha256"]
-    try:
-        with zipfile.ZipFile(file) as archive:
-            wanted = tuple(f"{member.rstrip('/')}/" for member in download["members"])
-            names = (name for name in archive.namelist() if f"{name}/".startswith(wanted))
-            return members_digest(map(archive.read, sorted(names))) == download["sha256"]
-    except zipfile.BadZipFile:
-        return False
-
-
-def _sha256(file: Path) -> str:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
+    members = download.get("members", ())
+    has_size = bool(members) or file.stat().st_size == download["size"]
+    return has_size and pin_of(file, members) == download["sha256"]

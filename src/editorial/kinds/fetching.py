@@ -4,7 +4,8 @@ import hashlib
 import inspect
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NotRequired, Self, TypedDict
@@ -15,6 +16,7 @@ from editorial.run.worker.failures import StepFailed
 from editorial.run.worker.session import Session
 from editorial.step import END, Request, Step
 
+OFFERED = "offered-folder.txt"  # in pooch's cache: the last folder given to `editorial data`
 _SHA256 = re.compile(r"(?:sha256:)?([0-9a-f]{64})", re.IGNORECASE)
 
 
@@ -32,6 +34,33 @@ class Downloads(TypedDict):
 
 def members_digest(contents: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(contents)).hexdigest()
+
+
+def files_in(folder: Path) -> list[Path]:
+    return [file for file in sorted(folder.rglob("*")) if file.is_file()]
+
+
+def pin_of(file: Path, members: Sequence[str] = ()) -> str:
+    """The hash of the file or, if they are given, of these members of an archive."""
+    if not members:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    try:
+        with zipfile.ZipFile(file) as archive:
+            wanted = tuple(f"{member.rstrip('/')}/" for member in members)
+            names = (name for name in archive.namelist() if f"{name}/".startswith(wanted))
+            return members_digest(map(archive.read, sorted(names)))
+    except zipfile.BadZipFile:
+        return ""
+
+
+def _take_offered(target: Path, pins: set[str], members: Sequence[str]) -> None:
+    """`editorial data` fills the cache by the records, and a new or failed page has none."""
+    note = target.with_name(OFFERED)
+    if note.is_file() and not target.exists():
+        files = files_in(Path(note.read_text("utf-8")))
+        if source := next((file for file in files if pin_of(file, members) in pins), None):
+            shutil.copyfile(source, target)
 
 
 class _Retriever:
@@ -55,6 +84,10 @@ class _Retriever:
             raise StepFailed(f'{url} needs its SHA-256, as `known_hash="sha256:…"`')
         name = given.get("fname") or self._pooch.utils.unique_file_name(url)
         file = self._pooch.os_cache("pooch") / name
+        if pin:
+            _take_offered(file, {pin[1].lower()}, ())
+        else:
+            _take_offered(file, self._pins, members or ())
         try:
             found = self._retrieve(*arguments, **options)
         except OSError as error:  # which every error of `requests` is
