@@ -1,12 +1,14 @@
 """Alters each result of the real pages by as little as can be written. Each must be caught."""
 
 import re
+from copy import deepcopy
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 from sandbox import ROOT
 
+from editorial.check.instances import check_instances
 from editorial.check.report import Report
 from editorial.kinds import KINDS
 from editorial.kinds.coding import Coding
@@ -15,6 +17,7 @@ from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
 from editorial.kinds.sampling import _NOTATION, compare_formula
 from editorial.kinds.valued import Answer, BoundClaim
+from editorial.kinds.variation import Variation
 from editorial.project import Project
 from editorial.read.numbers import Number, leaves, read_number
 from editorial.read.page import read_page
@@ -104,14 +107,29 @@ def assert_formula_is_tested(request, result):
         compare_formula(replace(request, formula=f"1.0001 * ({formula})"), formula, names)
 
 
+def assert_templates_are_tested(page, record):
+    """Each template gets another value from its `check` in the last variant."""
+    results = deepcopy(record.results)
+    drawn = [r for step, r in zip(page.steps, results, strict=True) if isinstance(step, Variation)]
+    for result in drawn:
+        last = result["variants"][-1]
+        is_number = isinstance(last["check"], int | float)
+        last["check"] = last["check"] + 1 if is_number else "?"
+    report = Report(page)
+    check_instances(report, replace(record, results=results))
+    assert len(report.findings) == len(drawn)
+    return drawn
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_every_altered_result_is_caught(real_site, name):
     page = real_site.pages.get(f"docs/{name}.md") or real_site.pages[f"docs/{name}.ipynb"]
-    results = records.load(Project(ROOT), page.path).results
+    record = records.load(Project(ROOT), page.path)
+    results, templates = record.results, assert_templates_are_tested(page, record)
     edits = {}
     for index, (step, result) in enumerate(zip(page.steps, results, strict=True)):
         assert not is_caught(page, step, result), f"line {step.line}"
-        if only_has_to_run(step):
+        if only_has_to_run(step) or isinstance(step, Variation):
             continue
         if isinstance(step, Identity):
             assert_formula_is_tested(step.request, result)
@@ -119,12 +137,12 @@ def test_every_altered_result_is_caught(real_site, name):
             edits[index] = edit
         else:
             assert is_caught(page, step, denial(step, result)), f"line {step.line}"
-    text = page.source.text
+    text = page.typed if templates else page.source.text
     for start, old, new in sorted(edits.values(), reverse=True):
         assert text[start:].startswith(old)
         text = text[:start] + new + text[start + len(old) :]
     mutant = read_page(f"docs/{name}.md", text, page.snippet.text, KINDS)
-    assert edits
+    assert edits or templates
     for index, (_, old, new) in edits.items():
         step = mutant.steps[index]
         assert is_caught(mutant, step, results[index]), f"line {step.line}: {old} to {new}"
