@@ -33,8 +33,8 @@ const CATALOG = {
     { id: OLD, contest: "usaaio", round: "Round 1", year: 2025, mock: false },
   ],
   problems: [
-    ...TOPICS.map((topic, n) => problem("learn", n + 1, topic, 6, 1)),
-    problem("learn", 9, "svm", 8, 1, { variants: 12 }),
+    ...TOPICS.map((topic, n) => problem("learn", n + 1, topic, 6, 1, n === 1 && { variants: 12 })),
+    problem(OLD, 9, "svm", 8, 1, { variants: 12 }),
     ...[MOCK_1, MOCK_2, LATEST].flatMap((paper) => [
       problem(paper, 1, "numpy", 5, 2),
       problem(paper, 2, "svm", 4, 3),
@@ -125,7 +125,7 @@ test("each part that is left comes once, and nothing that is settled, is a templ
     const having = (status, all) =>
       all
         .filter(
-          (key) => (states.get(key)?.status ?? "none") === status && !key.startsWith("learn/9"),
+          (key) => (states.get(key)?.status ?? "none") === status && !key.startsWith(`${OLD}/9`),
         )
         .sort();
     const due = having("alone", ALL).filter((key) => states.get(key).due < NOW + days * DAY);
@@ -167,6 +167,11 @@ test("when time is tight, the primers still come before the first sitting", () =
   const kinds = tasksOf(plan(emptyProgress(), 21, 270)).map(({ kind }) => kind);
   assert.ok(kinds.includes("problem") && kinds.lastIndexOf("primer") < kinds.indexOf("problem"));
   assert.ok(kinds.lastIndexOf("primer") < kinds.indexOf("mock"));
+});
+
+test("with no time for every primer, those that the papers use most are kept, in their order", () => {
+  const primers = tasksOf(plan(emptyProgress(), 7, 120)).map(named);
+  assert.deepEqual(primers, ["primer learn/1", "primer learn/3"]);
 });
 
 test("one missed exercise brings back that exercise alone", () => {

@@ -111,7 +111,8 @@ function byWorth(work, likeRound) {
     difficultyOf(task.problem),
   ];
   const problems = [...work.problems].sort(by(problemKeys));
-  return [...work.primers, ...problems].sort(by((task) => [urgency(work, task)]));
+  const primers = [...work.primers].sort(by((task) => [-work.useOf(task)]));
+  return [...primers, ...problems].sort(by((task) => [urgency(work, task)]));
 }
 
 /** Takes each task, with its primers, if the whole still fits. @param {Work} work @param {Study[]} wanted @param {Week[]} weeks */

@@ -41,8 +41,9 @@ export const ROUNDS = {
 
 /** @param {{paper: string}} problem */
 const isPrimer = ({ paper }) => paper.split("/")[0] === "learn";
-/** Templates never run out, so they belong to the drill. @param {Problem} problem */
-const isPlanned = ({ parts }) => parts.some((part) => !("variants" in part));
+/** Templates never run out, so they belong to the drill. A primer is still there to be read. @param {Problem} problem */
+const isPlanned = (problem) =>
+  isPrimer(problem) || problem.parts.some((part) => !("variants" in part));
 /** @param {Problem} problem */
 export const difficultyOf = (problem) => problem.difficulty ?? 2;
 /** @param {Part[]} parts */
@@ -85,6 +86,7 @@ export function workLeft(catalog, progress, round, now) {
   );
   const problems = papers.flatMap(({ id }) => problemsOf(catalog, id)).filter(isPlanned);
   const taught = topicsOf(problems.flatMap(({ parts }) => parts));
+  const examined = problems.filter((problem) => !isPrimer(problem)).flatMap(({ parts }) => parts);
   const sat = sittingScores(progress, catalog, now);
   const toSit = papersToSit(papers, problems, ROUNDS[round], untried)
     .filter(({ id }) => !sat.some(({ paper }) => paper === id))
@@ -131,6 +133,16 @@ export function workLeft(catalog, progress, round, now) {
       .filter(({ due }) => due < Infinity),
     primers,
     problems: fresh.filter(({ kind }) => kind === "problem"),
+    /** How many parts of the round's papers a primer prepares for. Primers on one topic share them, and the hardest counts most. @param {Study} primer */
+    useOf: ({ problem }) =>
+      difficultyOf(problem) *
+      sum(
+        unlearnt(problem.topics).map(
+          (topic) =>
+            examined.filter(({ topics }) => topics.includes(topic)).length /
+            primers.filter((own) => own.problem.topics.includes(topic)).length,
+        ),
+      ),
     /** @param {Study} task */
     isKnown: (task) => !unlearnt(topicsOf(task.parts)).length,
     /** The primers to read before a problem. @param {Study} task */
