@@ -10,6 +10,8 @@ SECTIONS = {"learn": "Learn", "usaaio": "USAAIO", "ioai": "IOAI", "national": "N
 # Made by the build, so a page may link to them although they are not in `docs/`.
 TOOLS = {
     "docs/practice/index.md": "Find a problem",
+    "docs/practice/drill.md": "Drill",
+    "docs/practice/review.md": "Review",
     "docs/practice/sit.md": "Sit a paper",
     "docs/practice/plan.md": "Study plan",
     "docs/practice/progress.md": "My progress",

@@ -3,6 +3,7 @@
 SHORT = "usaaio/2030/round-1/1-short/"
 CODE = "usaaio/2030/round-1/2-code/"
 MOCK = "usaaio/2030/mock-1/1-by-hand/"
+BANK = "usaaio/bank/1-numbers/"
 STORED = "Object.keys(localStorage).filter((key) => key.startsWith('editorial'))"
 
 
@@ -19,6 +20,13 @@ def answer(page, label, text):
     box.fill(text)
     box.press("Enter")
     return part(page, label).locator(".ed-verdict")
+
+
+def let_days_pass(page, days):
+    """Moves the stored work into the past. The next page that loads sees it so."""
+    older = """(key) => { const entry = JSON.parse(localStorage[key]);
+      localStorage[key] = JSON.stringify({...entry, at: entry.at - days * 864e5}); }"""
+    page.evaluate(f"(days) => {STORED}.forEach({older})", days)
 
 
 def write_code(page, label, code):

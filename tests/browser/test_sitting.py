@@ -53,7 +53,7 @@ def test_a_paper_from_the_start_to_the_report(visit, small):
 
 def test_sections_have_their_own_clocks_and_a_mock_hides_until_it_is_sat(visit, small):
     page = visit(small + "practice/")
-    expect(page.locator(".ed-card")).to_have_count(3)
+    expect(page.locator(".ed-card")).to_have_count(4)
     page.goto(small + MOCK)
     expect(part(page, "1.1")).to_be_hidden()
     page.clock.install()
@@ -71,7 +71,7 @@ def test_sections_have_their_own_clocks_and_a_mock_hides_until_it_is_sat(visit, 
     page.clock.fast_forward("01:15:01")
     expect(page.locator(".ed-report")).to_be_visible()
     page.goto(small + "practice/")
-    expect(page.locator(".ed-card")).to_have_count(5)
+    expect(page.locator(".ed-card")).to_have_count(6)
 
 
 def test_the_time_runs_out_with_the_network_cut(visit, small):

@@ -104,6 +104,14 @@ def test_each_variant_has_its_own_numbers_answer_and_replies(bank):
     assert [(part["variants"], "answer" in part) for part in parts] == [(12, False)] * 2
 
 
+def test_a_question_has_its_own_difficulty_or_else_that_of_its_page(bank):
+    bank.edit(PAGE, "provenance:", "difficulty: 2\nprovenance:")
+    bank.edit(PAGE, "variants: sign", "variants: sign\n    difficulty: 4")
+    bank.html()
+    parts = json.loads(bank.read("site/catalog.json"))["problems"][0]["parts"]
+    assert [part["difficulty"] for part in parts] == [2, 4]
+
+
 def test_a_variant_keeps_its_numbers_when_the_page_grows(bank):
     bank.html()
     before = json.loads(bank.read(f"site/{URL}part-1-1.json"))

@@ -1,5 +1,6 @@
 """The maths, and one use of each tool, in Firefox and WebKit."""
 
+import re
 from collections import defaultdict
 
 import pytest
@@ -109,6 +110,21 @@ def sit_a_paper(reader):
     reader.sees("3 of 22")
 
 
+def drill(reader):
+    reader.open("practice/drill/")
+    question = reader.find("//*[@class='ed-question']/p[last()]").text
+    type_answer(reader, "1.1", str(sum(map(int, re.findall(r"\d+", question)))))
+    reader.press("Next question")
+    reader.sees("1 of 1 solved")
+
+
+def review(reader):
+    import_progress(reader)
+    reader.open("")
+    reader.press("review")
+    reader.sees("Question 1")
+
+
 def make_a_plan(reader):
     reader.open("practice/plan/")
     # Each browser has its own way to type a date.
@@ -145,6 +161,8 @@ FLOWS = [
     search,
     find_a_problem,
     sit_a_paper,
+    drill,
+    review,
     make_a_plan,
     make_a_sheet,
     import_progress,

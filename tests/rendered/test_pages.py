@@ -1,8 +1,10 @@
 """The real site, as Chromium draws it."""
 
 import pytest
+from browser.pages import let_days_pass, press
+from playwright.sync_api import expect
 
-from .views import pages_of, summary
+from .views import PHONE, Inspection, pages_of, summary
 
 TEN_PAGES = [
     "",
@@ -33,6 +35,48 @@ def test_chosen_pages_are_drawn_right(inspection, site, built, pytestconfig):
     urls = [url for url in pages_of(built) if any(text in url for text in wanted)]
     assert urls or not wanted, f"no page's address holds any of {wanted}"
     check(inspection, site, urls or TEN_PAGES)
+
+
+def check_open_page(inspection, name):
+    inspection.call("unfold")
+    if lines := list(summary(name, inspection.faults())):
+        pytest.fail("\n".join(lines), pytrace=False)
+
+
+def test_a_drill_and_what_follows_from_a_miss_are_drawn_right(visit, site):
+    page = visit(site + "practice/drill/?topics=eigenvectors")
+    inspection = Inspection(page, visit.problems)
+    page.get_by_label("Progress").select_option("missed")
+    check_open_page(inspection, "practice/drill/")
+    let_days_pass(page, 1)
+    for url, words in (("", "review 1 part"), ("practice/review/", "Question 1")):
+        inspection.open(site + url)
+        page.get_by_text(words).wait_for()
+        check_open_page(inspection, url)
+
+
+@pytest.mark.slow
+def test_a_variant_of_every_template_is_drawn_right(inspection, site, built):
+    urls = pages_of(built, holding='"variants": 12')
+    assert urls
+    for url in urls:
+        inspection.open(site + url)
+        buttons = inspection.page.get_by_role("button", name="New numbers")
+        buttons.first.wait_for()
+        for button in buttons.all():
+            button.evaluate("(button) => button.click()")
+            expect(button).to_be_focused()  # once the variant is in place
+        check_open_page(inspection, url)
+
+
+@pytest.mark.slow
+def test_a_fresh_paper_and_its_report_are_drawn_right(inspection, site):
+    inspection.open(site + "practice/sit/?paper=fresh")
+    for button, words in (("Start the clock", "Question 20"), ("Finish", "Your report")):
+        inspection.show(PHONE)
+        press(inspection.page, button)
+        inspection.page.get_by_role("heading", name=words).wait_for()
+        check_open_page(inspection, f"practice/sit/ after {button}")
 
 
 @pytest.mark.slow

@@ -218,7 +218,8 @@ def _meta(output: Output) -> dict[str, Any]:
         "script": output.script,
         "has_maths": "<math" in output.html,
         # These two tools show questions that they fetch from other pages.
-        "shows_maths": "<math" in output.html or output.script in ("sheet", "sit"),
+        "shows_maths": "<math" in output.html
+        or output.script in ("drill", "review", "sheet", "sit"),
     }
 
 

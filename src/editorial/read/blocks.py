@@ -32,7 +32,7 @@ _CODE_OPTIONS = ("code", "checker", "scorer", "given", "baseline", "ladder")
 _RULES = {
     "setting": _Rule(parents=_PAGE),
     "question": _Rule(
-        ("points", "kind", "graded", "topics", "bans", "variants", "needs"),
+        ("points", "kind", "graded", "topics", "bans", "variants", "difficulty", "needs"),
         _PAGE,
         re.compile(r" *(?:[-*+] +)?\(?([A-H])[.)] +"),  # (a), (b) are steps, not options
     ),

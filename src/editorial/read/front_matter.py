@@ -64,6 +64,9 @@ def _whole(highest: int) -> Parser:
     return parse
 
 
+read_difficulty = _whole(5)
+
+
 def _flag(text: str) -> bool:
     return one_of(("true", "false", "yes", "no"))(text) in ("true", "yes")
 
@@ -79,7 +82,7 @@ _PARSERS: dict[str, Parser] = {
     "key": one_of(("derived", "official")),
     "data": one_of(("none", "generated", "real", "stand-in")),
     "source": _address,
-    "difficulty": _whole(5),
+    "difficulty": read_difficulty,
     "slow": _flag,
     "code": _flag,
     "draft": _flag,

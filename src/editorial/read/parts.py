@@ -9,7 +9,7 @@ from typing import Any
 from editorial.read.blanks import Blank
 from editorial.read.exercise import Exercise, read_exercise
 from editorial.read.formula import Variable, read_formula, read_variable
-from editorial.read.front_matter import Parser, one_of, parse_each
+from editorial.read.front_matter import Parser, one_of, parse_each, read_difficulty
 from editorial.read.inline import read_prose
 from editorial.read.names import read_names
 from editorial.read.nodes import Block, Heading, Node
@@ -49,6 +49,7 @@ class Part:
     kind: str = "open"
     graded: str = "reasoning"
     topics: tuple[str, ...] = ()
+    difficulty: int | None = None  # its own, and not the page's
     bans: tuple[str, ...] = ()
     answer: str = ""
     check: str = ""
@@ -211,6 +212,7 @@ def _read_question(source: Source, part: Part, topic: Parser) -> None:
         source.report(question.start, "the question is empty")
     part.points = _values(source, question, "points", _points) or 0
     part.topics = _values(source, question, "topics", topic, ",")
+    part.difficulty = _values(source, question, "difficulty", read_difficulty)
     part.bans = _values(source, question, "bans", _ban, ",")
     part.kind = _values(source, question, "kind", one_of(_KINDS)) or _evident_kind(part)
     is_scored = any("scorer" in solution.options for solution in part.solutions)

@@ -51,6 +51,11 @@ class Paper:
         return is_mock(self.id)
 
     @property
+    def is_bank(self) -> bool:
+        """A bank is a store of templates to draw from. Nobody sits the whole of it."""
+        return self.id.rpartition("/")[2].lower() == "bank"
+
+    @property
     def round(self) -> str:
         """`Round 1`: the folders that are not the section or the year."""
         folders = [name for name in self.id.split("/")[1:] if name != str(self.year)]

@@ -37,6 +37,7 @@ def _paper(paper: Paper, addresses: Addresses) -> dict[str, Any]:
         "round": paper.round,
         "minutes": paper.meta.minutes,
         "mock": paper.is_mock,
+        "bank": paper.is_bank,
         "notebook": addresses.of(paper_notebook(paper)) or None,
     }
 
@@ -74,6 +75,7 @@ def _part(page: Page, part: Part) -> dict[str, Any]:
         "uses": page.needs[part.label].results,
         "hints": len(part.hints),
         "topics": page.topics_of(part),
+        "difficulty": part.difficulty or page.meta.difficulty,
     }
     if part.template:
         entry["variants"] = limits.VARIANTS

@@ -1,7 +1,7 @@
 // The problem finder. Its filters live in the address.
 import { button, counted, el, field, fill, keepInAddress, select } from "./dom.js";
 import { statusOf, visibleProblems, watchStates } from "./marks.js";
-import { address, keyOf, start } from "./site.js";
+import { address, keyOf, start, toolAddress } from "./site.js";
 import { isSolved } from "./state.js";
 
 const PAGE = 100;
@@ -9,7 +9,10 @@ const PAGE = 100;
 start((catalog, root) => {
   const papers = new Map(catalog.papers.map((paper) => [paper.id, paper]));
   /** @param {Problem} problem */
-  const withPaper = (problem) => ({ ...problem, from: /** @type {Paper} */ (papers.get(problem.paper)) });
+  const withPaper = (problem) => ({
+    ...problem,
+    from: /** @type {Paper} */ (papers.get(problem.paper)),
+  });
   const problems = catalog.problems.map(withPaper);
   const contests = new Map(catalog.papers.map((paper) => [paper.contest, paper.contest_title]));
   const query = new URLSearchParams(location.search);
@@ -41,19 +44,21 @@ start((catalog, root) => {
       Object.entries(filters).map(([name, control]) => [name, control.value]),
     );
     keepInAddress(wanted);
-    const found = visibleProblems(catalog).map(withPaper).flatMap((problem) => {
-      const facts = { ...problem.from, difficulty: problem.difficulty };
-      if (
-        Object.entries(facts).some(([name, value]) => wanted[name] && wanted[name] !== `${value}`)
-      )
-        return [];
-      const parts = problem.parts.filter(
-        (part) =>
-          (!wanted.topic || part.topics.includes(wanted.topic)) &&
-          !(wanted.progress && isSolved(statusOf(keyOf(problem, part)))),
-      );
-      return parts.length ? [{ ...problem, parts }] : [];
-    });
+    const found = visibleProblems(catalog)
+      .map(withPaper)
+      .flatMap((problem) => {
+        const facts = { ...problem.from, difficulty: problem.difficulty };
+        if (
+          Object.entries(facts).some(([name, value]) => wanted[name] && wanted[name] !== `${value}`)
+        )
+          return [];
+        const parts = problem.parts.filter(
+          (part) =>
+            (!wanted.topic || part.topics.includes(wanted.topic)) &&
+            !(wanted.progress && isSolved(statusOf(keyOf(problem, part)))),
+        );
+        return parts.length ? [{ ...problem, parts }] : [];
+      });
     const chosen = found.map((problem) => [
       "parts",
       `${problem.id}:${problem.parts.map((part) => part.label)}`,
@@ -63,7 +68,7 @@ start((catalog, root) => {
       found.length <= 30 &&
       el(
         "a",
-        { href: address(`practice/sheet/?${new URLSearchParams(chosen)}`) },
+        { href: `${toolAddress("sheet")}?${new URLSearchParams(chosen)}` },
         "Make a sheet of these",
       );
     fill(count, `${counted(found.length, "problem")}. `, sheet);

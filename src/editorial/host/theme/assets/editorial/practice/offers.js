@@ -1,13 +1,14 @@
 // What can be sat, and its address: a paper, or a list of questions.
 import { sum } from "./dom.js";
+import { MINUTES, freshPaper } from "./fresh.js";
 import { idOf, parseId, questionOf } from "./ids.js";
-import { address, problemsOf } from "./site.js";
+import { problemsOf, toolAddress } from "./site.js";
 import { FRESH, questionsOf, titleOf } from "./sitting.js";
 
 const UNSTARTED = { start: 0, end: 0 };
 
 /** @param {string[][]} query */
-const sitAddress = (query) => address(`practice/sit/?${new URLSearchParams(query)}`);
+const sitAddress = (query) => `${toolAddress("sit")}?${new URLSearchParams(query)}`;
 /** @param {string} id */
 export const sittingAddress = (id) => sitAddress([["sitting", id]]);
 /** @param {string} id */
@@ -15,6 +16,14 @@ export const paperAddress = (id) => sitAddress([["paper", id]]);
 /** @param {Item[]} items @param {number} minutes */
 export const listAddress = (items, minutes) =>
   sitAddress([...items.map((item) => ["question", idOf(item)]), ["minutes", `${minutes}`]]);
+
+/** The address of a newly drawn paper, if the query asks for one and the site has templates. @param {Catalog} catalog @param {URLSearchParams} query @param {Progress} progress */
+export function drawnAddress(catalog, query, progress) {
+  const id = query.get("paper");
+  const isWanted = id === FRESH || catalog.papers.some((paper) => paper.bank && paper.id === id);
+  const items = isWanted ? freshPaper(catalog, progress) : [];
+  return items.length ? listAddress(items, MINUTES) : undefined;
+}
 
 /** @param {Catalog} catalog @param {URLSearchParams} query @returns {Offer | undefined} */
 export function offerIn(catalog, query) {
@@ -50,7 +59,10 @@ function sectionsOf(paper, problems) {
 /** @param {Sitting} sitting @param {Pick<Offer, "id" | "sections">} offer */
 export function isSittingOf(sitting, offer) {
   /** @param {Sitting} own */
-  const listed = (own) => `${questionsOf(own).map(({ problem, label, variant }) => [problem, label, variant])}`;
+  const listed = (own) =>
+    `${questionsOf(own).map(({ problem, label, variant }) => [problem, label, variant])}`;
   if (sitting.paper !== offer.id) return false;
-  return offer.id !== FRESH || listed(sitting) === listed({ paper: FRESH, sections: offer.sections });
+  return (
+    offer.id !== FRESH || listed(sitting) === listed({ paper: FRESH, sections: offer.sections })
+  );
 }

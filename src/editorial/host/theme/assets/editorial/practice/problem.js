@@ -7,6 +7,7 @@ import { onReveal } from "./reveal.js";
 import { keyOf, specsIn } from "./site.js";
 import { liveSittings, questionsOf } from "./sitting.js";
 import * as store from "./store.js";
+import { mountTemplate } from "./template.js";
 
 const problem = specsIn(document);
 const notebook = /** @type {HTMLAnchorElement} */ (all(document, "[data-notebook]")[0]).href;
@@ -35,7 +36,9 @@ for (const gate of all(document, ".ed-mock-gate")) {
 for (const part of all(document, ".ed-part")) {
   const label = part.dataset.part ?? "";
   const spec = problem.parts[label];
-  if (spec) mountPart(part, spec, { part: keyOf(problem, { label }) }, notebook);
+  const key = keyOf(problem, { label });
+  if (spec?.variants) mountTemplate(part, spec, key, notebook);
+  else if (spec) mountPart(part, spec, { part: key }, notebook);
 }
 holdBackInSitting();
 watchStates(holdBackInSitting);

@@ -4,7 +4,7 @@ import { fromExport } from "./exports.js";
 import { download } from "./keeping.js";
 import { stateOf, visibleProblems, watchStates } from "./marks.js";
 import { sittingAddress } from "./offers.js";
-import { address, keyOf, partLink, start } from "./site.js";
+import { address, keyOf, partLink, start, toolAddress } from "./site.js";
 import { liveSittings, sittingScores, tallyText, titleOf } from "./sitting.js";
 import { isDue } from "./state.js";
 import * as store from "./store.js";
@@ -18,11 +18,27 @@ function review(rows) {
   const count = `${counted(due.length, "part")} to try again now${later ? `, and ${later} more later` : ""}.`;
   return [
     el("h2", {}, "To review"),
-    el("p", {}, `${count} A missed part comes back after a day, and then at longer gaps as you solve it.`),
+    el(
+      "p",
+      {},
+      `${count} A missed part comes back after a day, and then at longer gaps as you solve it.`,
+    ),
+    due.length > 0 &&
+      el(
+        "p",
+        {},
+        el(
+          "a",
+          { className: "ed-button ed-primary", href: toolAddress("review") },
+          "Start the review",
+        ),
+      ),
     el(
       "ul",
       { className: "ed-review" },
-      ...due.map(({ problem, part }) => el("li", {}, `${problem.title}: `, partLink(problem, part))),
+      ...due.map(({ problem, part }) =>
+        el("li", {}, `${problem.title}: `, partLink(problem, part)),
+      ),
     ),
   ];
 }
@@ -36,17 +52,29 @@ function byPaper(catalog, rows) {
     );
     return own.length ? [[el("a", { href: address(paper.url) }, paper.title), ...counts]] : [];
   });
-  return [el("h2", {}, "Parts, by paper"), table(["Paper", "Alone", "With hints", "Missed", "Not tried"], lines)];
+  return [
+    el("h2", {}, "Parts, by paper"),
+    table(["Paper", "Alone", "With hints", "Missed", "Not tried"], lines),
+  ];
 }
 
 /** @param {Catalog} catalog */
 function sittings(catalog) {
   /** @param {string} id @param {string} paper @param {number} start @param {string} result */
   const line = (id, paper, start, result) =>
-    el("li", {}, el("a", { href: sittingAddress(id) }, `${titleOf(catalog, paper)}, ${dateAndTime(start)}`), `: ${result}`);
+    el(
+      "li",
+      {},
+      el("a", { href: sittingAddress(id) }, `${titleOf(catalog, paper)}, ${dateAndTime(start)}`),
+      `: ${result}`,
+    );
   const lines = [
-    ...liveSittings(store.progress, Date.now()).map(([id, { paper, sections }]) => line(id, paper, sections[0].start, "in progress")),
-    ...sittingScores(store.progress, catalog, Date.now()).map((score) => line(score.id, score.paper, score.start, tallyText(score))),
+    ...liveSittings(store.progress, Date.now()).map(([id, { paper, sections }]) =>
+      line(id, paper, sections[0].start, "in progress"),
+    ),
+    ...sittingScores(store.progress, catalog, Date.now()).map((score) =>
+      line(score.id, score.paper, score.start, tallyText(score)),
+    ),
   ];
   return lines.length ? [el("h2", {}, "Sittings"), el("ul", {}, ...lines)] : [];
 }
@@ -82,13 +110,23 @@ function yourData() {
     file.value = "";
   };
   function reset() {
-    if (!confirm("Delete all your progress, answers and code on this site? Export first if you want a copy.")) return;
+    if (
+      !confirm(
+        "Delete all your progress, answers and code on this site? Export first if you want a copy.",
+      )
+    )
+      return;
     store.reset();
     fill(note, "Everything was deleted.");
   }
   return [
     el("h2", {}, "Your data"),
-    el("div", { className: "ed-filters" }, field("Your name, for a coach's report", name), field("Import a file", file)),
+    el(
+      "div",
+      { className: "ed-filters" },
+      field("Your name, for a coach's report", name),
+      field("Import a file", file),
+    ),
     el("p", {}, button("Export", download, "ed-primary"), button("Reset", reset)),
     note,
   ];

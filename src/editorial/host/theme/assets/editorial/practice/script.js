@@ -1,6 +1,6 @@
 // Lays out the questions of a sitting, for the sitting itself and for its report.
 import { all, el } from "./dom.js";
-import { address, statement } from "./site.js";
+import { address, detached, once, statement, variantAt } from "./site.js";
 import { askedBy } from "./sitting.js";
 
 /** @typedef {{script: HTMLElement, posed: Posed[]}} Script */
@@ -23,13 +23,15 @@ export async function scriptOf(catalog, questions, sitting) {
 }
 
 /** The notebook in which to solve a part. @param {Paper | undefined} paper @param {Problem} problem */
-export const notebookFor = (paper, problem) => address(paper?.notebook ?? problem.notebooks.practice);
+export const notebookFor = (paper, problem) =>
+  address(paper?.notebook ?? problem.notebooks.practice);
 
 /** @param {string} text */
 const heading = (text) => el("h2", { className: "ed-problem-title" }, text);
 
 /** @param {HTMLElement[]} pieces @param {Asked} asked */
-const placeOf = (pieces, { facts }) => pieces.findIndex(({ dataset }) => dataset.part === facts.label);
+const placeOf = (pieces, { facts }) =>
+  pieces.findIndex(({ dataset }) => dataset.part === facts.label);
 
 /** @param {Asked[]} asked @returns {Promise<Script>} */
 async function wholeProblem(asked) {
@@ -46,17 +48,29 @@ async function wholeProblem(asked) {
   };
 }
 
+/** A page may hold many of a list's questions, so it is parsed once, and they take copies. */
+const sharedStatement = once(statement);
+/** @param {HTMLElement} piece */
+const copy = (piece) => document.importNode(piece, true);
+
 /** A part under a number of its own, after the settings that come before it. @param {Asked} asked @param {number} number @returns {Promise<Script>} */
-async function onePart(asked, number) {
-  const { pieces, specs } = await statement(asked.problem);
+export async function onePart(asked, number) {
+  const { problem, facts, variant } = asked;
+  const [{ pieces, specs }, drawn] = await Promise.all([
+    sharedStatement(problem),
+    facts.variants && variant !== undefined
+      ? variantAt(problem.url, facts.anchor, variant)
+      : undefined,
+  ]);
   const place = placeOf(pieces, asked);
-  const element = pieces[place];
+  const element = drawn ? detached(drawn.element) : copy(pieces[place]);
+  const spec = drawn?.spec ?? specs[facts.label] ?? UNSOLVED;
   const settings = pieces
     .slice(0, place)
     .flatMap((piece) => (piece.matches(".ed-setting") ? piece : all(piece, ".ed-setting")));
   all(element, ":scope > h2")[0].remove();
   return {
-    script: el("div", {}, heading(`Question ${number}`), ...settings, element),
-    posed: [{ ...asked, name: `${number}`, element, spec: specs[asked.facts.label] ?? UNSOLVED }],
+    script: el("div", {}, heading(`Question ${number}`), ...settings.map(copy), element),
+    posed: [{ ...asked, name: `${number}`, element, spec }],
   };
 }

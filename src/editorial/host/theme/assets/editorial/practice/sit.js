@@ -1,31 +1,63 @@
 // The page for sittings. Its address names a stored sitting, something to sit, or nothing yet.
 import { briefing } from "./briefing.js";
 import { dateAndTime, el, fill, sum, table, warning } from "./dom.js";
+import { MINUTES, freshPaper } from "./fresh.js";
+import { questionOf } from "./ids.js";
 import { askToPersist } from "./keeping.js";
-import { isSittingOf, offerIn, paperAddress, sittingAddress } from "./offers.js";
+import { drawnAddress, isSittingOf, offerIn, paperAddress, sittingAddress } from "./offers.js";
 import { scriptOf } from "./script.js";
 import { problemsOf, start } from "./site.js";
-import { askedBy, currentSection, liveSittings, questionsOf, sittingScores, sittingsOf, tally, tallyText } from "./sitting.js";
+import {
+  FRESH,
+  askedBy,
+  currentSection,
+  liveSittings,
+  questionsOf,
+  sittingScores,
+  sittingsOf,
+  tally,
+  tallyText,
+  titleOf,
+} from "./sitting.js";
 import { followSitting } from "./stages.js";
 import * as store from "./store.js";
+
+const SHARING =
+  "The address of this page names each question and its numbers. Share it, and others sit the same paper.";
 
 /** @param {Catalog} catalog */
 function paperList(catalog) {
   const live = liveSittings(store.progress, Date.now());
   const sat = sittingScores(store.progress, catalog, Date.now());
-  /** @param {Paper} paper */
+  /** @param {string} paper */
   function history(paper) {
-    if (live.some(([, sitting]) => sitting.paper === paper.id)) return "In progress";
-    const last = sat.find((score) => score.paper === paper.id);
+    const [id] = live.find(([, sitting]) => sitting.paper === paper) ?? [];
+    if (id) return el("a", { href: sittingAddress(id) }, "In progress");
+    const last = sat.find((score) => score.paper === paper);
     return last && el("a", { href: sittingAddress(last.id) }, tallyText(last));
   }
-  const rows = catalog.papers.flatMap((paper) => {
-    const parts = problemsOf(catalog, paper.id).flatMap((problem) => problem.parts);
-    if (paper.contest === "learn" || !parts.length) return [];
-    const link = el("a", { href: paperAddress(paper.id) }, paper.title);
-    return [[link, `${sum(parts.map(({ points }) => points))}`, `${paper.minutes ?? "not known"}`, history(paper)]];
-  });
-  return table(["Paper", "Points", "Minutes", "You"], rows);
+  /** @param {string} paper @param {Part[]} parts @param {number | null} minutes */
+  function row(paper, parts, minutes) {
+    const link = el("a", { href: paperAddress(paper) }, titleOf(catalog, paper));
+    const points = sum(parts.map(({ points }) => points));
+    return parts.length ? [[link, `${points}`, `${minutes ?? "not known"}`, history(paper)]] : [];
+  }
+  const drawn = askedBy(catalog, freshPaper(catalog, store.progress).map(questionOf));
+  const rows = catalog.papers
+    .filter(({ contest, bank }) => contest !== "learn" && !bank)
+    .flatMap(({ id, minutes }) =>
+      row(
+        id,
+        problemsOf(catalog, id).flatMap(({ parts }) => parts),
+        minutes,
+      ),
+    );
+  const fresh = row(
+    FRESH,
+    drawn.map(({ facts }) => facts),
+    MINUTES,
+  );
+  return table(["Paper", "Points", "Minutes", "You"], [...fresh, ...rows]);
 }
 
 /** @param {Pick<Offer, "id" | "sections">} offer */
@@ -40,7 +72,11 @@ const running = (offer) =>
 function earlierReports(catalog, offer) {
   const links = sittingsFor(offer).map(([id, sitting]) => {
     const total = tally(store.progress, askedBy(catalog, questionsOf(sitting), id));
-    const link = el("a", { href: sittingAddress(id) }, `Your report of ${dateAndTime(sitting.sections[0].start)}`);
+    const link = el(
+      "a",
+      { href: sittingAddress(id) },
+      `Your report of ${dateAndTime(sitting.sections[0].start)}`,
+    );
     return el("li", {}, link, `: ${tallyText(total)}`);
   });
   return links.length > 0 && el("ul", {}, ...links);
@@ -63,6 +99,8 @@ function begin(offer, [first, ...rest]) {
 }
 
 start(async (catalog, root) => {
+  const drawn = drawnAddress(catalog, new URLSearchParams(location.search), store.progress);
+  if (drawn) history.replaceState(null, "", drawn);
   const query = new URLSearchParams(location.search);
   const offer = offerIn(catalog, query);
 
@@ -85,16 +123,31 @@ start(async (catalog, root) => {
       store.watch(["sittings", "scores"], show);
       return show();
     }
-    const { posed } = await scriptOf(catalog, offer.sections.flatMap(({ questions }) => questions));
+    const { posed } = await scriptOf(
+      catalog,
+      offer.sections.flatMap(({ questions }) => questions),
+    );
     const form = await briefing(catalog, offer, posed, (sections) => {
       scrollTo(0, 0);
       follow(running(offer) ?? begin(offer, sections));
     });
-    fill(root, notice, el("h2", {}, offer.title), earlierReports(catalog, offer), form);
+    fill(
+      root,
+      notice,
+      el("h2", {}, offer.title),
+      !offer.paper && el("p", {}, SHARING),
+      earlierReports(catalog, offer),
+      form,
+    );
   }
 
   const named = query.get("sitting") ?? "";
   const id = toShow(named) ?? (offer && running(offer));
   if (id) return follow(id);
-  await choose(named && warning("This browser does not hold that sitting. A sitting stays in the browser in which it was sat."));
+  await choose(
+    named &&
+      warning(
+        "This browser does not hold that sitting. A sitting stays in the browser in which it was sat.",
+      ),
+  );
 });

@@ -4,6 +4,12 @@ import { all, el, fill, warning } from "./dom.js";
 /** @param {string} path from the site's root */
 export const address = (path) => new URL(`../../../${path}`, import.meta.url).href;
 
+/** @param {string} name */
+export const toolAddress = (name) =>
+  address(
+    `practice/${name}${all(document, "meta[name=ed-page-ending]")[0].getAttribute("content")}`,
+  );
+
 /** @param {string} path */
 export async function load(path) {
   const response = await fetch(address(path));
@@ -39,13 +45,23 @@ export const notLoaded = (error) =>
 /** @param {Document} page @returns {{id: string, parts: Record<string, Spec>}} */
 export const specsIn = (page) => JSON.parse(all(page, "#practice")[0].textContent);
 
-/** @type {Map<string, string>} */
-const fetched = new Map();
+/** Loads each thing only once, unless that fails. @template K, V @param {(key: K) => Promise<V>} loader @returns {(key: K) => Promise<V>} */
+export function once(loader) {
+  /** @type {Map<K, Promise<V>>} */
+  const known = new Map();
+  return (key) => {
+    const value = known.get(key) ?? loader(key);
+    known.set(key, value);
+    value.catch(() => known.delete(key));
+    return value;
+  };
+}
 
-/** Fetched only once, so a sitting outlasts the network. Its links work from any page. @param {string} url */
-export async function pageAt(url) {
-  const html = fetched.get(url) ?? (await (await load(url)).text());
-  fetched.set(url, html);
+/** Kept, so that a sitting outlasts the network. */
+const textAt = once(async (/** @type {string} */ url) => (await load(url)).text());
+
+/** Its links work from any page. @param {string} html @param {string} url where it was written for */
+function parsed(html, url) {
   const page = new DOMParser().parseFromString(html, "text/html");
   for (const name of ["href", "src"]) {
     for (const link of all(page, `article [${name}]`)) {
@@ -55,15 +71,28 @@ export async function pageAt(url) {
   return page;
 }
 
+/** @param {string} url */
+export const pageAt = async (url) => parsed(await textAt(url), url);
+
+/** One variant of a template on the page at `url`. @param {string} url @param {string} anchor @param {number} variant @returns {Promise<{element: HTMLElement, spec: Spec}>} */
+export async function variantAt(url, anchor, variant) {
+  const variants = JSON.parse(await textAt(`${url.replace(/(\/|\.html)$/, "")}/${anchor}.json`));
+  const { html, spec } = variants[variant];
+  return { element: all(parsed(`<article>${html}</article>`, url), ".ed-part")[0], spec };
+}
+
+/** Makes a piece of a problem's page ready to stand on another. @param {HTMLElement} piece */
+export function detached(piece) {
+  for (const spare of all(piece, ".headerlink, .ed-fold-code, .ed-fold-primers")) spare.remove();
+  for (const named of all(piece, "[id]")) named.removeAttribute("id");
+  for (const claim of all(piece, "[data-cell]")) claim.removeAttribute("data-cell");
+  return piece;
+}
+
 /** A problem's settings and parts, in their order, ready to stand on another page. @param {Problem} problem */
 export async function statement(problem) {
   const page = await pageAt(problem.url);
-  const pieces = all(page, ".ed-setting:not(.ed-part *), .ed-part");
-  for (const piece of pieces) {
-    for (const spare of all(piece, ".headerlink, .ed-fold-code, .ed-fold-primers")) spare.remove();
-    for (const named of all(piece, "[id]")) named.removeAttribute("id");
-    for (const claim of all(piece, "[data-cell]")) claim.removeAttribute("data-cell");
-  }
+  const pieces = all(page, ".ed-setting:not(.ed-part *), .ed-part").map(detached);
   return { pieces, specs: specsIn(page).parts };
 }
 

@@ -28,7 +28,9 @@ export const questionsOf = (sitting) => sitting.sections.flatMap(({ questions })
 
 /** @param {Catalog} catalog @param {string} paper */
 export const titleOf = (catalog, paper) =>
-  paper === FRESH ? "A fresh paper" : (catalog.papers.find(({ id }) => id === paper)?.title ?? paper);
+  paper === FRESH
+    ? "A fresh paper"
+    : (catalog.papers.find(({ id }) => id === paper)?.title ?? paper);
 
 /** The parts that the questions stand for, as far as the site has them. @param {Catalog} catalog @param {Question[]} questions @param {string} [sitting] @returns {Asked[]} */
 export function askedBy(catalog, questions, sitting) {
@@ -37,6 +39,7 @@ export function askedBy(catalog, questions, sitting) {
     if (!problem) return [];
     return problem.parts
       .filter((facts) => label === undefined || facts.label === label)
+      .filter((facts) => (variant ?? 0) < (facts.variants ?? Infinity))
       .map((facts) => {
         const item = { part: keyOf(problem, facts), variant };
         return { ...item, id: idOf(item, sitting), problem, facts };

@@ -31,7 +31,7 @@ export const ROUNDS = {
   "usaaio-2": {
     title: "USAAIO Round 2",
     round: "Round 2",
-    takes: (paper) => paper.contest === "usaaio" && !paper.mock,
+    takes: (paper) => paper.contest === "usaaio" && !paper.mock && !paper.bank,
   },
   ioai: {
     title: "IOAI or a national round",

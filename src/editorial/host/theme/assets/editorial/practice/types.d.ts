@@ -1,5 +1,5 @@
 /** A part as `publish/data/practice.py` describes it. */
-type Spec = { points: number; graded: string } & (
+type Spec = { points: number; graded: string; variants?: number } & (
   | { mode: "self" | "notebook" }
   | { mode: "choice"; answer: string }
   | NumberSpec
@@ -62,6 +62,9 @@ type Part = {
   needs: string[];
   uses: string[];
   topics: string[];
+  difficulty: number | null;
+  /** How many a template has. */
+  variants?: number;
 };
 type Problem = {
   id: string;
@@ -86,6 +89,7 @@ type Paper = {
   round: string;
   minutes: number | null;
   mock: boolean;
+  bank: boolean;
   notebook: string | null;
 };
 
@@ -144,6 +148,16 @@ type State = {
 type Asked = Item & { id: string; problem: Problem; facts: Part };
 /** The same, with its place on the page. */
 type Posed = Asked & { name: string; element: HTMLElement; spec: Spec };
+/** A part with fresh numbers, by its key. */
+type Template = {
+  part: string;
+  variants: number;
+  difficulty: number;
+  points: number;
+  topics: string[];
+};
+/** A question of a drill or a review, and how it went: `none` if it was skipped. */
+type Turn = Item & { status: Status };
 /** What a reader is about to sit: a paper, or else a list of questions. */
 type Offer = { id: string; title: string; sections: Section[]; paper?: Paper };
 

@@ -1,0 +1,51 @@
+// The review: each part that is due, one after another.
+import { freshVariant } from "./bank.js";
+import { counted, dateAndTime, el } from "./dom.js";
+import { reviewsIn } from "./due.js";
+import { states } from "./marks.js";
+import { runSeries, scoreText } from "./series.js";
+import { start, toolAddress } from "./site.js";
+import * as store from "./store.js";
+
+start((catalog, root) => {
+  const luck = Math.random();
+  const reviews = () => reviewsIn(catalog, store.progress, states(), Date.now());
+  const dueNow = () => reviews().filter(({ due }) => due <= Date.now());
+  /** @param {Item[]} asked */
+  const left = (asked) => dueNow().filter(({ part }) => !asked.some((item) => item.part === part));
+
+  /** @param {Turn[]} turns */
+  function ending(turns) {
+    const [skipped, later] = [dueNow().length, reviews().find(({ due }) => due > Date.now())];
+    return [
+      el("h2", {}, turns.length ? `Done: ${scoreText(turns)}` : "Nothing is due"),
+      skipped > 0 &&
+        el(
+          "p",
+          {},
+          `Still due: ${counted(skipped, "part")}. `,
+          el("a", { href: toolAddress("review") }, "Go round again"),
+        ),
+      later && el("p", {}, `The next part comes back on ${dateAndTime(later.due)}.`),
+      el(
+        "p",
+        {},
+        el("a", { className: "ed-button", href: toolAddress("drill") }, "Go to the drill"),
+      ),
+    ];
+  }
+
+  runSeries(root, catalog, {
+    next(turns) {
+      const [first] = left(turns);
+      if (!first) return;
+      const { part, variants } = first;
+      return {
+        part,
+        variant: variants && freshVariant({ part, variants }, store.progress, turns, luck),
+      };
+    },
+    caption: (turns, asked) => `of ${turns.length + 1 + left([...turns, asked]).length}`,
+    ending,
+  });
+});
