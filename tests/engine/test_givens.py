@@ -106,6 +106,7 @@ def test_a_result_is_found_however_it_is_written(text, numbers):
         "$a \\hspace{0.5cm} b$ and $\\begin{aligned} a \\\\[0.5em] b \\end{aligned}$",
         "In the 1990s, on May 12, 2025, in 2024-2025, by Kingma and Ba [2015].",
         "See arXiv:1706.03762, doi:10.1000/182, p. 123, IEEE 754 and TensorFlow 2.15.",
+        "The book has ISBN 978-0-123-45678-9.",
         "```bash\npip install numpy --timeout 100\n```",
         "<https://example.org/1234> and <!-- 0.5 -->",
     ],

@@ -72,6 +72,7 @@ def test_files_and_attachments_are_published_and_marked_unless_only_a_draft_show
     [
         ("![](a.png)", picture(), "say what the picture shows"),
         ("![image.png](a.png)", picture(), "say what the picture shows"),
+        ("![Alt_text](a.png)", picture(), "say what the picture shows"),
         ("![A net](b.png)", picture(), "leads to no file"),
         ("![A net](attachment:a.png)", picture(), "paste the picture into it again"),
         ("![A net](a.png)", b"words", "not a picture"),

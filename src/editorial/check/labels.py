@@ -31,6 +31,7 @@ _VERSIONED = (
 _AFTER_PRODUCT = re.compile(rf"\b(?:(?P<any>version)|{_VERSIONED})(?:\s+|-|[=>]=)\Z", re.IGNORECASE)
 _AFTER_CATALOGUE = re.compile(
     r"\b(?:[Ll]ines?|pp?\.|[Pp]age|IEEE|ISO|RFC|PEP|HTTP|[RG]TX) (?:[0-9]+[-–])?\Z"
+    r"|\bISBN:? [0-9-]*\Z"
 )
 _MEASURE = re.compile(
     r"auc|roc|acc|accuracy|score|loss|error|r?mse|mae|f1|iou|bleu|psnr|precision|recall|total"

@@ -8,7 +8,9 @@ from editorial import limits
 from editorial.read.nodes import Address
 from editorial.read.pictures import KINDS, alt_text
 
-_PLACEHOLDER = re.compile(r"(?i)|image|img|picture|alt(?: text)?|.*\.(?:png|jpe?g|gif|webp|svg)")
+_PLACEHOLDER = re.compile(
+    r"(?i)|(?:image|img|picture|screenshot|alt(?:.?text)?)[\d\W_]*|.*\.(?:png|jpe?g|gif|webp|svg)"
+)
 _ACTIVE_SVG = re.compile(rb"(?i)<(?:\w+:)?script|\son[a-z]+\s*=|javascript:")
 _GPS = 0x8825  # the EXIF tag
 
