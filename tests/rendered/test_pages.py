@@ -39,6 +39,7 @@ def test_chosen_pages_are_drawn_right(inspection, site, built, pytestconfig):
 
 def check_open_page(inspection, name):
     inspection.call("unfold")
+    inspection.page.evaluate("scrollTo(0, 0)")  # or the header covers some text
     if lines := list(summary(name, inspection.faults())):
         pytest.fail("\n".join(lines), pytrace=False)
 

@@ -117,14 +117,17 @@ export function runSeries(root, catalog, course) {
     const { element, spec, problem, facts } = posed;
     const next = el("button", { type: "button" });
     next.onclick = (click) => advance(turnsAfter(place, resultOf(place)), click);
+    function showNext() {
+      next.focus({ preventScroll: true });
+      next.scrollIntoView({ block: "nearest" });
+    }
     function showResult() {
       const status = resultOf(place);
       const isNews = isSolved(status) && !next.className;
       next.textContent = status === "none" ? "Skip" : "Next question";
-      next.toggleAttribute("data-answered", status !== "none");
       next.className = isSolved(status) ? "ed-primary" : "";
       // Later, or the Enter that checked the answer would press this too.
-      if (isNews && spec.mode !== "code") setTimeout(() => next.focus({ preventScroll: true }));
+      if (isNews && spec.mode !== "code") setTimeout(showNext);
     }
     all(script, "h2")[0].append(" ", el("small", {}, course.caption(place.turns, posed)));
     script.className = "ed-series";
