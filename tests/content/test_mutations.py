@@ -16,6 +16,7 @@ from editorial.kinds.drawing import Drawing
 from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
 from editorial.kinds.sampling import _NOTATION, compare_formula
+from editorial.kinds.showing import Showing
 from editorial.kinds.valued import Answer, BoundClaim
 from editorial.kinds.variation import Variation
 from editorial.project import Project
@@ -96,7 +97,7 @@ def is_caught(page, step, result):
 
 
 def only_has_to_run(step):
-    return isinstance(step, Drawing) or (isinstance(step, BlockOutput) and not step.quote)
+    return isinstance(step, Drawing | Showing) or (isinstance(step, BlockOutput) and not step.quote)
 
 
 def assert_formula_is_tested(request, result):

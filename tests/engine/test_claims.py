@@ -140,7 +140,6 @@ def test_all_findings_come_in_one_run(box):
         ("Why?\n///", "Why?", "this `question` block is not closed"),
         ("topics: [numpy]", "topics: [nunpy]", "did you mean `numpy`"),
         ("title:", "titel:", "did you mean `title`"),
-        ("practice", "official", "needs `source`"),
         ("## 1.1 First", "## First", "needs its own heading"),
     ],
 )

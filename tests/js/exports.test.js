@@ -37,7 +37,7 @@ test("format 2 gives a name, states and the scores of sittings", async () => {
   assert.equal(nameOf(progress), "<b>Student</b>");
   assert.deepEqual(statuses(progress), {
     [`${PAPER}/1#1.1`]: "missed",
-    [`${PAPER}/1#1.2`]: "hints",
+    [`${PAPER}/1#1.2`]: "alone", // in the sitting, so a hint days later takes nothing away
     [`${PAPER}/1#1.3`]: "alone",
     [`${PAPER}/1#1.4`]: "missed",
     [`${PAPER}/2#2.1`]: "missed",

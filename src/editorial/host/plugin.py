@@ -19,6 +19,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from platformdirs import user_cache_path
+from rjsmin import jsmin
 
 from editorial.findings import Finding, counted
 from editorial.host.ahead import working_ahead
@@ -115,6 +116,9 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             and f"docs/{file.src_uri}" not in private
             and _is_needed(file.src_uri)
         ]
+        for file in kept:
+            if file.src_uri.startswith("assets/editorial/") and file.src_uri.endswith(".js"):
+                file.content_bytes = jsmin(file.content_bytes)
         blanks = [
             File.generated(
                 config, _as_markdown(path), content="", inclusion=InclusionLevel.INCLUDED

@@ -11,6 +11,7 @@ from PIL import Image
 
 from editorial.run.worker.outputs import Output, TableCell
 
+_DATA_FRAME = re.compile(r"<table[^>]*\bdataframe\b")
 _OPAQUE = re.compile(r"<[\w.]+(?: object)?(?: at 0x[0-9a-fA-F]+)?>|")
 _VIEW = re.compile(r"""viewBox=["'][-\d.]+[ ,]+[-\d.]+[ ,]+([\d.]+)[ ,]+([\d.]+)""")
 _RASTERS = ("image/png", "image/jpeg", "image/gif", "image/webp")
@@ -57,7 +58,7 @@ def outputs(bundle: dict[str, Any]) -> list[Output]:
     plain, html = bundle.get("text/plain", ""), bundle.get("text/html", "")
     text = "" if _OPAQUE.fullmatch(plain) else f"{plain}\n"
     # A model's diagram has tables too, but there the plain text says it better.
-    if html and (not text or 'class="dataframe"' in html or html.lstrip().startswith("<table")):
+    if html and (not text or _DATA_FRAME.search(html) or html.lstrip().startswith("<table")):
         return list(_from_html(html))
     if "text/markdown" in bundle:
         return [{"markdown": bundle["text/markdown"]}]
