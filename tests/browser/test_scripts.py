@@ -1,4 +1,7 @@
-"""The scripts are published without comments, by a minifier that does not parse them."""
+"""The scripts are published without comments, by a minifier that does not parse them.
+
+It drops the spaces in a template literal that is nested in another, so write none.
+"""
 
 import subprocess
 

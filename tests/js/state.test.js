@@ -2,16 +2,26 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { emptyProgress } from "../../src/editorial/host/theme/assets/editorial/practice/format.js";
-import { UNTRIED, lastWorkedOn, statesOf } from "../../src/editorial/host/theme/assets/editorial/practice/state.js";
+import {
+  UNTRIED,
+  lastWorkedOn,
+  statesOf,
+} from "../../src/editorial/host/theme/assets/editorial/practice/state.js";
 
 const [PART, START, HOUR] = ["paper/1#1.1", 1e12, 3_600_000];
 const right = { kind: "attempt", right: true };
 const wrong = { kind: "attempt", right: false };
-const [hint, solution, option] = ["hint", "solution", "option"].map((seen) => ({ kind: "help", seen }));
+const [hint, solution, option] = ["hint", "solution", "option"].map((seen) => ({
+  kind: "help",
+  seen,
+}));
 const self = (points) => ({ kind: "self", points, of: 5, ticks: [] });
 const hand = (status) => ({ kind: "status", status });
 const on = (variant, deed) => ({ ...deed, variant });
-const sat = (points, by = "machine", sitting = {}) => ({ score: { points, of: 5, by, ticks: [] }, sitting });
+const sat = (points, by = "machine", sitting = {}) => ({
+  score: { points, of: 5, by, ticks: [] },
+  sitting,
+});
 
 /** A number in the history is a wait, in hours. */
 function progressOf(history) {
@@ -46,7 +56,10 @@ const CASES = {
   "playing after a success takes nothing away": [[right, solution, wrong, right], "alone"],
   "a later wrong answer is a miss": [[right, 48, wrong], "missed wrong 68"],
 
-  "ticking everything after an unaided answer": [[right, hint, solution, self(2), self(5)], "alone"],
+  "ticking everything after an unaided answer": [
+    [right, hint, solution, self(2), self(5)],
+    "alone",
+  ],
   "unticking to 0": [[right, solution, self(5), self(0)], "missed self 20"],
   "a proof with a hint": [[hint, solution, self(2), self(5)], "hints"],
   "a hint opened after the solution": [[solution, hint, self(5)], "alone"],

@@ -40,7 +40,8 @@ function follows(first, second) {
   const gap = start.left - end.right;
   // A lone minus sign or dot is thin, so it may miss its neighbour's box by a little.
   const isLevel = start.top < end.bottom + em / 4 && end.top < start.bottom + em / 4;
-  const isLower = start.top > end.top && start.bottom > end.bottom && start.top > end.bottom - em / 2;
+  const isLower =
+    start.top > end.top && start.bottom > end.bottom && start.top > end.bottom - em / 2;
   return isLower || (isLevel && gap > -em / 4 && gap < WIDEST_GAP * em);
 }
 

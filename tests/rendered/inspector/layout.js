@@ -1,13 +1,6 @@
 // Nothing is cut off, covered, or out of sight at the side.
 
-import {
-  SLACK,
-  collisions,
-  excessAcross,
-  excessDown,
-  hasArea,
-  intersection,
-} from "./boxes.js";
+import { SLACK, collisions, excessAcross, excessDown, hasArea, intersection } from "./boxes.js";
 import { describe, fault, pixels } from "./faults.js";
 import { lines } from "./survey.js";
 

@@ -39,7 +39,8 @@ export function survey() {
     if (kind && !WITH_PIECES_INSIDE.has(element.localName)) return;
     for (const child of shownChildren(element)) {
       if (child instanceof Element) visit(child, place);
-      else if (child instanceof Text && child.data.trim()) add("text", child, place, textBoxes(child, style));
+      else if (child instanceof Text && child.data.trim())
+        add("text", child, place, textBoxes(child, style));
     }
   }
 

@@ -58,7 +58,14 @@ export function answerBox(part, spec, id, save, submit) {
     actions.append(button("Start again", restart));
   }
   const given = spec.mode === "code" && givenCode(spec);
-  const element = el("div", { className: "ed-try ed-no-print" }, given, input.element, actions, verdict);
+  const element = el(
+    "div",
+    { className: "ed-try ed-no-print" },
+    given,
+    input.element,
+    actions,
+    verdict,
+  );
   all(part, ".ed-question")[0].after(element);
   /** Adds to the verdict. @param {Node} remark */
   const add = (remark) => verdict.append(remark);

@@ -37,7 +37,11 @@ function generalRules({ sections, paper }, posed) {
 function sectionLine(catalog, { questions, minutes, code }, index) {
   const titles = new Set(askedBy(catalog, questions).map(({ problem }) => problem.title));
   const time = minutes ? `${minutes} minutes on its own clock` : "the time that you choose below";
-  return el("p", {}, `Section ${index + 1}, ${[...titles].join(", ")}: ${time}${code ? "" : ", without running code"}.`);
+  return el(
+    "p",
+    {},
+    `Section ${index + 1}, ${[...titles].join(", ")}: ${time}${code ? "" : ", without running code"}.`,
+  );
 }
 
 /** The section whose time the reader may choose: any but a problem with a clock of its own. @param {Catalog} catalog @param {Offer} offer */
@@ -47,7 +51,9 @@ const adjustable = (catalog, { sections, paper }) =>
 /** @param {Offer} offer @param {Section} section */
 function minutesLabel({ paper }, { minutes }) {
   if (!paper) return "Minutes";
-  return minutes ? "Minutes (the paper's time is filled in)" : "Minutes (the official time is not known, so choose)";
+  return minutes
+    ? "Minutes (the paper's time is filled in)"
+    : "Minutes (the official time is not known, so choose)";
 }
 
 /** @param {Catalog} catalog @param {Offer} offer @param {Posed[]} posed @param {(sections: Section[]) => void} onStart */
@@ -56,14 +62,23 @@ export async function briefing(catalog, offer, posed, onStart) {
   const open = adjustable(catalog, offer);
   const value = `${open?.minutes || USUAL_MINUTES}`;
   const minutes = el("input", { type: "number", min: "1", max: "100000", required: true, value });
-  const lost = sections.flatMap(({ questions }) => questions).filter((own) => !askedBy(catalog, [own]).length);
+  const lost = sections
+    .flatMap(({ questions }) => questions)
+    .filter((own) => !askedBy(catalog, [own]).length);
   const points = sum(posed.map(({ facts }) => facts.points));
   const form = el(
     "form",
     {},
-    lost.length > 0 && warning(`This link names ${counted(lost.length, "question")} that the site does not have.`),
-    el("p", {}, `${counted(posed.length, paper ? "part" : "question")}, ${counted(points, "point")}.`),
-    ...(sections.length > 1 ? sections.map((section, index) => sectionLine(catalog, section, index)) : []),
+    lost.length > 0 &&
+      warning(`This link names ${counted(lost.length, "question")} that the site does not have.`),
+    el(
+      "p",
+      {},
+      `${counted(posed.length, paper ? "part" : "question")}, ${counted(points, "point")}.`,
+    ),
+    ...(sections.length > 1
+      ? sections.map((section, index) => sectionLine(catalog, section, index))
+      : []),
     el("h3", {}, "Rules"),
     generalRules(offer, posed),
     ...(paper ? await ownRules(paper) : []),
@@ -75,11 +90,17 @@ export async function briefing(catalog, offer, posed, onStart) {
         el("a", { className: "ed-button", href: address(paper.url) }, "About this paper"),
       ),
     open && field(minutesLabel(offer, open), minutes),
-    el("p", {}, el("button", { className: "ed-primary", disabled: !posed.length }, "Start the clock")),
+    el(
+      "p",
+      {},
+      el("button", { className: "ed-primary", disabled: !posed.length }, "Start the clock"),
+    ),
   );
   form.onsubmit = (event) => {
     event.preventDefault();
-    onStart(sections.map((own) => (own === open ? { ...own, minutes: minutes.valueAsNumber } : own)));
+    onStart(
+      sections.map((own) => (own === open ? { ...own, minutes: minutes.valueAsNumber } : own)),
+    );
   };
   return form;
 }

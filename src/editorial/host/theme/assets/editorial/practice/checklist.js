@@ -19,7 +19,11 @@ export function checklist(part, of, onMark) {
     const ticks = boxes.flatMap((box, index) => (box.checked ? [index] : []));
     // Thirds of a point need not add up to the whole.
     const isFull = ticks.length === boxes.length;
-    onMark({ points: isFull ? of : sum(ticks.map((index) => Number(boxes[index].value))), of, ticks });
+    onMark({
+      points: isFull ? of : sum(ticks.map((index) => Number(boxes[index].value))),
+      of,
+      ticks,
+    });
   }
   /** @param {Mark} [stored] */
   return (stored) => {

@@ -73,3 +73,5 @@ export function keepInAddress(values) {
   const query = new URLSearchParams(Object.entries(values).filter(([, value]) => value));
   history.replaceState(null, "", `${query}` ? `?${query}` : location.pathname);
 }
+
+export const textBox = () => el("input", { autocapitalize: "off", spellcheck: false });

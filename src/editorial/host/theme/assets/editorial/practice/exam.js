@@ -1,7 +1,7 @@
 // The questions of a running section, with their answer boxes. Nothing here gives a verdict.
 import { answerBox } from "./answer.js";
 import { button, downloadLink, el, field } from "./dom.js";
-import { grade } from "./grade.js";
+import { grade } from "./parsing.js";
 import { runCode } from "./running.js";
 import * as store from "./store.js";
 
@@ -19,12 +19,20 @@ export function mountQuestion({ id, element, spec }, { mayRun, notebook, isOpen 
     box.say("unclear", status === "unclear" && box.read() && message);
   }
   const box = answerBox(element, spec, id, (text) => save({ text }), submit);
-  const reasoning = el("textarea", { rows: 5, oninput: () => save({ reasoning: reasoning.value }) });
+  const reasoning = el("textarea", {
+    rows: 5,
+    oninput: () => save({ reasoning: reasoning.value }),
+  });
 
   if (spec.mode === "code")
-    box.actions.prepend(mayRun ? button("Run", submit, "ed-primary") : "Run is off in this section. ");
+    box.actions.prepend(
+      mayRun ? button("Run", submit, "ed-primary") : "Run is off in this section. ",
+    );
   if (spec.mode === "notebook")
-    box.actions.append(downloadLink("Notebook", notebook), " Solve this there. You enter its results at the end.");
+    box.actions.append(
+      downloadLink("Notebook", notebook),
+      " Solve this there. You enter its results at the end.",
+    );
   if (spec.mode === "number" || spec.mode === "formula")
     box.element.onchange = ({ target }) => void (target !== reasoning && submit());
   if (spec.graded === "reasoning" && spec.mode !== "self")

@@ -40,7 +40,8 @@ function checked(name, collection, isEntry) {
   if (!isObject(collection)) throw new Error(`its "${name}" are missing`);
   const entries = Object.entries(collection);
   const damaged = entries.find(([, entry]) => !isEntry(entry));
-  if (damaged) throw new Error(`the entry "${damaged[0].slice(0, 80)}" of its "${name}" is damaged`);
+  if (damaged)
+    throw new Error(`the entry "${damaged[0].slice(0, 80)}" of its "${name}" is damaged`);
   return new Map(entries);
 }
 

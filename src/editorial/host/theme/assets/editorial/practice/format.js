@@ -42,7 +42,9 @@ const EVENT_FIELDS = {
   self: MARK,
   status: { status },
 };
-const EVENTS = Object.entries(EVENT_FIELDS).map(([kind, fields]) => entry({ kind: oneOf(kind), part: isText, variant, ...fields }));
+const EVENTS = Object.entries(EVENT_FIELDS).map(([kind, fields]) =>
+  entry({ kind: oneOf(kind), part: isText, variant, ...fields }),
+);
 const isQuestion = holding({ problem: isText, label: optional(isText), variant });
 
 /** For each version, the test of an entry in each of its collections. @type {Record<number, Record<string, Test>>} */

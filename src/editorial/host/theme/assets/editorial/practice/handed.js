@@ -9,9 +9,16 @@ import { isSelfMarked, verdictOn } from "./marking.js";
 function asHandedIn({ id, element, spec }, answer) {
   /** @param {string} label @param {string} [text] */
   const quoted = (label, text) =>
-    text && el("div", { className: "ed-field" }, el("span", {}, label), el("pre", { className: "ed-handed" }, text));
+    text &&
+    el(
+      "div",
+      { className: "ed-field" },
+      el("span", {}, label),
+      el("pre", { className: "ed-handed" }, text),
+    );
   const reasoning = quoted("Your reasoning", answer?.reasoning);
-  if (spec.mode !== "choice") return [quoted(spec.mode === "code" ? "Your code" : "Your answer", answer?.text), reasoning];
+  if (spec.mode !== "choice")
+    return [quoted(spec.mode === "code" ? "Your code" : "Your answer", answer?.text), reasoning];
   const ignore = () => {};
   inputFor(element, spec, id, ignore, ignore).write(answer?.text ?? "");
   for (const radio of all(element, ".ed-question input")) radio.setAttribute("disabled", "");
@@ -20,8 +27,15 @@ function asHandedIn({ id, element, spec }, answer) {
 
 /** Like `checklist`, for a part that has none. @param {HTMLElement} place @param {number} of @param {(mark: Mark) => void} onMark */
 function pointsField(place, of, onMark) {
-  const input = el("input", { type: "number", min: "0", max: `${of}`, step: "any", required: true });
-  input.onchange = () => input.reportValidity() && onMark({ points: input.valueAsNumber, of, ticks: [] });
+  const input = el("input", {
+    type: "number",
+    min: "0",
+    max: `${of}`,
+    step: "any",
+    required: true,
+  });
+  input.onchange = () =>
+    input.reportValidity() && onMark({ points: input.valueAsNumber, of, ticks: [] });
   place.append(field(`Your own mark, out of ${of}`, input));
   /** @param {Mark} [stored] */
   return (stored) => input === document.activeElement || (input.value = `${stored?.points ?? ""}`);
@@ -31,12 +45,23 @@ function pointsField(place, of, onMark) {
 function described({ spec, element }, answer, score) {
   const isOwn = isSelfMarked(spec, hasChecklist(element));
   if (score?.by === "machine") return score.points ? ["right", "Right."] : ["wrong", "Wrong."];
-  if (score?.by === "self") return [score.points < spec.points ? "wrong" : "right", `Your own mark: ${+score.points.toFixed(2)} of ${spec.points}.`];
-  if (spec.mode === "notebook") return ["unclear", "No result yet. Enter the notebook's results above, or mark it yourself."];
-  if (score) return ["wrong", `Not answered.${isOwn ? " If you answered on paper, mark it yourself." : ""}`];
+  if (score?.by === "self")
+    return [
+      score.points < spec.points ? "wrong" : "right",
+      `Your own mark: ${+score.points.toFixed(2)} of ${spec.points}.`,
+    ];
+  if (spec.mode === "notebook")
+    return ["unclear", "No result yet. Enter the notebook's results above, or mark it yourself."];
+  if (score)
+    return ["wrong", `Not answered.${isOwn ? " If you answered on paper, mark it yourself." : ""}`];
   if (spec.mode === "code") return ["waiting", "Not checked yet."];
   const verdict = answer?.text ? verdictOn(spec, answer) : undefined;
-  const lead = { right: "The answer is right. ", wrong: "The answer is wrong. ", unclear: "The answer could not be read. ", none: "" };
+  const lead = {
+    right: "The answer is right. ",
+    wrong: "The answer is wrong. ",
+    unclear: "The answer could not be read. ",
+    none: "",
+  };
   return ["unclear", `${lead[verdict?.status ?? "none"]}Open the solution, and mark your work.`];
 }
 
@@ -48,7 +73,9 @@ export function handedIn(posed, answer, onMark) {
   const isUnread = Boolean(answer) && verdictOn(spec, answer)?.status === "unclear";
   const mayMark = isSelfMarked(spec, hasChecklist(element)) || spec.mode === "notebook" || isUnread;
   const shown = asHandedIn(posed, answer);
-  all(element, ".ed-question")[0].after(el("div", { className: "ed-try" }, ...shown, verdict, actions));
+  all(element, ".ed-question")[0].after(
+    el("div", { className: "ed-try" }, ...shown, verdict, actions),
+  );
 
   /** @type {(mark?: Mark) => unknown} */
   let showMark = () => {};

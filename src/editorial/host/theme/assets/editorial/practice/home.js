@@ -2,7 +2,7 @@
 import { all, counted, el, fill } from "./dom.js";
 import { reviewsIn } from "./due.js";
 import { questionOf } from "./ids.js";
-import { sittingAddress } from "./offers.js";
+import { sittingAddress } from "./links.js";
 import { load, partLink, toolAddress } from "./site.js";
 import { askedBy, liveSittings, sittingsOf, titleOf } from "./sitting.js";
 import { lastWorkedOn, statesOf } from "./state.js";

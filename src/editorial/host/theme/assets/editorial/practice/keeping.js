@@ -13,7 +13,8 @@ const [REMIND_AFTER_ENTRIES, REMIND_AFTER_TIME] = [20, 3 * DAY];
 const lastTime = (deed) => store.get("device", deed)?.at ?? 0;
 
 export function download() {
-  const name = nameOf(store.progress) || prompt("Your name, for a coach's report. You may leave it empty.");
+  const name =
+    nameOf(store.progress) || prompt("Your name, for a coach's report. You may leave it empty.");
   if (name === null) return;
   if (name !== nameOf(store.progress)) store.set("settings", "name", { text: name });
   const words = name.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
@@ -32,7 +33,8 @@ export function askToPersist() {
 
 function needsReminder() {
   const since = lastTime("reminded");
-  if (Date.now() - since < REMIND_AFTER_TIME || liveSittings(store.progress, Date.now()).length) return false;
+  if (Date.now() - since < REMIND_AFTER_TIME || liveSittings(store.progress, Date.now()).length)
+    return false;
   const { events, scores } = store.progress;
   const fresh = [...events.values(), ...scores.values()].filter(({ at }) => at > since);
   return fresh.length >= REMIND_AFTER_ENTRIES;

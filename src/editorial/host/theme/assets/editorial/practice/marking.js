@@ -29,13 +29,16 @@ export function verdictOn(spec, answer) {
 export function immediateScore(spec, answer, hasChecklist) {
   if (isBlank(spec, answer)) return { points: 0, of: spec.points, by: "blank", ticks: [] };
   const status = verdictOn(spec, answer)?.status ?? "unclear";
-  if (status !== "unclear" && !isSelfMarked(spec, hasChecklist)) return machineScore(spec, status === "right");
+  if (status !== "unclear" && !isSelfMarked(spec, hasChecklist))
+    return machineScore(spec, status === "right");
 }
 
 /** What the notebook's last cell printed, by part. Nothing if the text is not that. @param {string} text @returns {Map<string, unknown> | undefined} */
 export function notebookResults(text) {
   try {
-    return new Map(Object.entries(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1))));
+    return new Map(
+      Object.entries(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1))),
+    );
   } catch {
     return undefined;
   }

@@ -21,7 +21,9 @@ export const statusOf = (part) => stateOf(part).status;
 
 /** @param {string} part */
 const eventsOf = (part) =>
-  [...store.progress.events.values()].filter((event) => event.part === part).sort((a, b) => a.at - b.at);
+  [...store.progress.events.values()]
+    .filter((event) => event.part === part)
+    .sort((a, b) => a.at - b.at);
 
 /** @param {Item} item @param {Deed} deed */
 export function note({ part, variant }, deed) {

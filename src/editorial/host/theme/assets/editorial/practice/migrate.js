@@ -5,7 +5,12 @@ import { parseId } from "./ids.js";
 /** An event's ID follows from its entry, so migrating twice adds nothing. @param {Record<string, Map<string, any>>} old @returns {Progress} */
 export function fromFormat1(old) {
   /** @type {Progress} */
-  const progress = { ...emptyProgress(), answers: old.answers, opened: old.opened, settings: old.settings };
+  const progress = {
+    ...emptyProgress(),
+    answers: old.answers,
+    opened: old.opened,
+    settings: old.settings,
+  };
   /** @param {string} part @param {number} at @param {Deed} deed */
   const add = (part, at, deed) =>
     progress.events.set(`${deed.kind}/${part}@${at}`, { part, ...deed, at });

@@ -1,21 +1,12 @@
 // What can be sat, and its address: a paper, or a list of questions.
 import { sum } from "./dom.js";
 import { MINUTES, freshPaper } from "./fresh.js";
-import { idOf, parseId, questionOf } from "./ids.js";
-import { problemsOf, toolAddress } from "./site.js";
+import { parseId, questionOf } from "./ids.js";
+import { listAddress } from "./links.js";
+import { problemsOf } from "./site.js";
 import { FRESH, questionsOf, titleOf } from "./sitting.js";
 
 const UNSTARTED = { start: 0, end: 0 };
-
-/** @param {string[][]} query */
-const sitAddress = (query) => `${toolAddress("sit")}?${new URLSearchParams(query)}`;
-/** @param {string} id */
-export const sittingAddress = (id) => sitAddress([["sitting", id]]);
-/** @param {string} id */
-export const paperAddress = (id) => sitAddress([["paper", id]]);
-/** @param {Item[]} items @param {number} minutes */
-export const listAddress = (items, minutes) =>
-  sitAddress([...items.map((item) => ["question", idOf(item)]), ["minutes", `${minutes}`]]);
 
 /** The address of a newly drawn paper, if the query asks for one and the site has templates. @param {Catalog} catalog @param {URLSearchParams} query @param {Progress} progress */
 export function drawnAddress(catalog, query, progress) {

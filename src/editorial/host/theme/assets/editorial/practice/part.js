@@ -2,11 +2,11 @@
 import { answerBox } from "./answer.js";
 import { checklist, hasChecklist } from "./checklist.js";
 import { all, button, downloadLink, el } from "./dom.js";
-import { grade } from "./grade.js";
 import { idOf } from "./ids.js";
 import { lastSelfMark, note, stateOf, watchStates } from "./marks.js";
 import { onReveal } from "./reveal.js";
 import { isJudged, isUntouched, runCode } from "./running.js";
+import { parsing } from "./short.js";
 import { standing } from "./standing.js";
 import { isDue, isSolved } from "./state.js";
 import * as store from "./store.js";
@@ -24,19 +24,29 @@ export function noteHelpIn(part, item) {
 /** Each check shows its verdict, and returns whether the answer is right, or nothing if it was no attempt. @param {Box} box @param {CodeSpec} spec @param {string} notebook */
 async function checkCode(box, spec, notebook) {
   const code = box.read();
-  if (isUntouched(spec, code)) return box.say("unclear", "Write your code in place of the starter, and then run it.");
+  if (isUntouched(spec, code))
+    return box.say("unclear", "Write your code in place of the starter, and then run it.");
   const outcome = await runCode(box, spec, true, notebook);
   if (box.read() !== code) box.withdraw();
   if (isJudged(outcome)) return outcome.status === "passed";
 }
 
 /** @param {Box} box @param {Spec} spec @param {HTMLElement} part */
-function checkAnswer(box, spec, part) {
-  const { status, message, reply: label } = grade(spec, box.read());
-  const replies = all(part, ".ed-box-wrong [data-item]").filter((item) => item.dataset.item === label);
+async function checkAnswer(box, spec, part) {
+  const parser = await parsing();
+  if (!parser) return box.say("unclear", "The check could not be loaded. Reload the page.");
+  const { status, message, reply: label } = parser.grade(spec, box.read());
+  const replies = all(part, ".ed-box-wrong [data-item]").filter(
+    (item) => item.dataset.item === label,
+  );
   const reply = replies[0]?.querySelector(":scope > div")?.cloneNode(true);
   const asksReasoning = status === "right" && spec.graded === "reasoning";
-  box.say(status, message, reply, asksReasoning && " Now compare your reasoning with the solution.");
+  box.say(
+    status,
+    message,
+    reply,
+    asksReasoning && " Now compare your reasoning with the solution.",
+  );
   if (status !== "unclear") return status === "right";
 }
 
@@ -63,7 +73,10 @@ export function mountPart(part, spec, item, notebook) {
   const isLongWork = ["code", "self", "notebook"].includes(spec.mode);
 
   async function check() {
-    const right = spec.mode === "code" ? await checkCode(box, spec, notebook) : checkAnswer(box, spec, part);
+    const right =
+      spec.mode === "code"
+        ? await checkCode(box, spec, notebook)
+        : await checkAnswer(box, spec, part);
     if (typeof right !== "boolean") return;
     note(item, { kind: "attempt", right });
     // Trying the options one by one is no better than looking.
@@ -80,11 +93,13 @@ export function mountPart(part, spec, item, notebook) {
     showTicks();
   }
 
-  if (spec.mode === "notebook") box.actions.append(downloadLink("Check it in the notebook", notebook));
+  if (spec.mode === "notebook")
+    box.actions.append(downloadLink("Check it in the notebook", notebook));
   else if (spec.mode !== "self")
     box.actions.prepend(button(spec.mode === "code" ? "Run" : "Check", check, "ed-primary"));
   box.actions.append(state.control);
   box.element.append(state.reason);
+  part.addEventListener("focusin", parsing, { once: true });
   noteHelpIn(part, item);
   showAnswer();
   showState();

@@ -1,7 +1,7 @@
 // The study plan, week by week.
 import { counted, el, field, fill, keepInAddress, select, warning } from "./dom.js";
 import { watchStates } from "./marks.js";
-import { paperAddress, sittingAddress } from "./offers.js";
+import { paperAddress, sittingAddress } from "./links.js";
 import { minutesOf, schedule } from "./schedule.js";
 import { address, start } from "./site.js";
 import { titleOf } from "./sitting.js";

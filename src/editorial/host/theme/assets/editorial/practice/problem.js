@@ -1,7 +1,7 @@
 // A problem's page: its parts come to life, unless the reader is sitting them.
 import { all, el, warning } from "./dom.js";
 import { isOpened, watchStates } from "./marks.js";
-import { sittingAddress } from "./offers.js";
+import { sittingAddress } from "./links.js";
 import { mountPart } from "./part.js";
 import { onReveal } from "./reveal.js";
 import { keyOf, specsIn } from "./site.js";

@@ -3,7 +3,7 @@ import { button, counted, dateAndTime, el, field, fill, table } from "./dom.js";
 import { fromExport } from "./exports.js";
 import { download } from "./keeping.js";
 import { stateOf, visibleProblems, watchStates } from "./marks.js";
-import { sittingAddress } from "./offers.js";
+import { sittingAddress } from "./links.js";
 import { address, keyOf, partLink, start, toolAddress } from "./site.js";
 import { liveSittings, sittingScores, tallyText, titleOf } from "./sitting.js";
 import { isDue } from "./state.js";
@@ -15,7 +15,9 @@ import * as store from "./store.js";
 function review(rows) {
   const due = rows.filter(({ state }) => isDue(state, Date.now()));
   const later = rows.filter(({ state }) => state.due).length - due.length;
-  const count = `${counted(due.length, "part")} to try again now${later ? `, and ${later} more later` : ""}.`;
+  const count =
+    `${counted(due.length, "part")} to try again now` +
+    (later ? `, and ${later} more later.` : ".");
   return [
     el("h2", {}, "To review"),
     el(

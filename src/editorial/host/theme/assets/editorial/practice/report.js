@@ -19,7 +19,9 @@ function rowOf(posed, index) {
   const { id, element, spec } = posed;
   element.id = `answer-${index + 1}`;
   noteHelpIn(element, posed);
-  const view = handedIn(posed, store.get("answers", id), (mark) => store.set("scores", id, { ...mark, by: "self" }));
+  const view = handedIn(posed, store.get("answers", id), (mark) =>
+    store.set("scores", id, { ...mark, by: "self" }),
+  );
   return { ...posed, view, isSelfMarked: isSelfMarked(spec, hasChecklist(element)) };
 }
 
@@ -79,7 +81,11 @@ export async function report({ catalog, id, sitting, paper }, discard) {
   const rows = posed.map(rowOf);
   const [top, topics] = [el("div"), el("div")];
   function show() {
-    fill(top, isAbandoned(store.progress, id) && el("p", {}, ABANDONED), ...totals(store.progress, rows));
+    fill(
+      top,
+      isAbandoned(store.progress, id) && el("p", {}, ABANDONED),
+      ...totals(store.progress, rows),
+    );
     fill(topics, byTopic(store.progress, rows, catalog));
     for (const row of rows) row.view.show(store.get("scores", row.id));
   }

@@ -1,19 +1,16 @@
 // The boxes for a number or a formula, and beside them how the answer was read.
-import { el, fill } from "./dom.js";
-import { asMaths } from "./mathml.js";
-import { joined, separated, spread } from "./naming.js";
-import { Unclear } from "./tokens.js";
-import { readAnswer } from "./values.js";
+import { el, fill, textBox } from "./dom.js";
 
 /** @typedef {NumberSpec | FormulaSpec} ShortSpec */
 
-const textBox = () => el("input", { autocapitalize: "off", spellcheck: false });
+/** Nothing if the network fails. The plain box then still keeps what is typed. */
+export const parsing = () => import("./parsing.js").catch(() => undefined);
 
 /** @param {ShortSpec} spec */
 function prompt(spec) {
   if (spec.mode === "formula") {
     const names = [...spec.variables, ...Object.keys(spec.constants)];
-    return `Your formula${names.length ? `, in ${names.join(", ")}` : ""}`;
+    return names.length ? `Your formula, in ${names.join(", ")}` : "Your formula";
   }
   return Array.isArray(spec.answer)
     ? "Your answer, like (2, 3) or [[1, 2], [3, 4]]"
@@ -30,52 +27,28 @@ function oneBox(spec) {
   };
 }
 
-/** @param {string[]} names */
-function namedBoxes(names) {
-  const boxes = names.map((name) => Object.assign(textBox(), { ariaLabel: name }));
-  const values = () => boxes.map((box) => box.value);
-  /** @param {string[]} texts */
-  const show = (texts) => boxes.forEach((box, i) => (box.value = texts[i]));
-  for (const box of boxes) {
-    box.addEventListener("input", (event) => {
-      const isPasted = "inputType" in event && event.inputType === "insertFromPaste";
-      const pasted = isPasted && spread(box.value, names);
-      if (!pasted) return;
-      box.value = "";
-      show(values().map((own, i) => pasted[i] || own));
-    });
-  }
-  return {
-    fields: names.map((name, i) =>
-      el(
-        "label",
-        { className: "ed-field ed-named" },
-        el("span", {}, asMaths({ kind: "name", name })),
-        boxes[i],
-      ),
-    ),
-    read: () => joined(values(), names),
-    write: (/** @type {string} */ text) => show(separated(text, names)),
-  };
-}
-
-/** Nothing while it cannot be read: half an answer needs no question yet. @param {ShortSpec} spec @param {string} text @param {string[]} [names] */
-function readingOf(spec, text, names) {
-  try {
-    return [el("span", {}, "Read as"), asMaths(readAnswer(spec, text), names)];
-  } catch (error) {
-    if (error instanceof Unclear) return [];
-    throw error;
-  }
-}
-
 /** @param {ShortSpec} spec @param {(text: string) => void} save @param {() => void} submit @returns {import("./inputs.js").Input} */
 export function shortAnswer(spec, save, submit) {
   const names = spec.mode === "number" ? spec.names : undefined;
-  const { fields, read, write } = names ? namedBoxes(names) : oneBox(spec);
+  let boxes = oneBox(spec);
   const reading = el("div", { className: "ed-reading" });
-  const showReading = () => fill(reading, ...readingOf(spec, read(), names));
-  const element = el("div", { className: "ed-short" }, ...fields, reading);
+  const element = el("div", { className: "ed-short" }, ...boxes.fields, reading);
+  const read = () => boxes.read();
+
+  async function showReading() {
+    const parser = read() ? await parsing() : undefined;
+    fill(reading, ...(parser?.readingOf(spec, read(), names) ?? []));
+  }
+  /** @param {string[]} names */
+  async function useNamedBoxes(names) {
+    const named = (await parsing())?.namedBoxes(names);
+    if (!named) return;
+    named.write(read());
+    boxes = named;
+    fill(element, ...boxes.fields, reading);
+  }
+
+  if (names) useNamedBoxes(names);
   element.oninput = () => {
     showReading();
     save(read());
@@ -85,7 +58,7 @@ export function shortAnswer(spec, save, submit) {
     element,
     read,
     write(text) {
-      write(text);
+      boxes.write(text);
       showReading();
     },
   };

@@ -4,7 +4,8 @@ import { dateAndTime, el, fill, sum, table, warning } from "./dom.js";
 import { MINUTES, freshPaper } from "./fresh.js";
 import { questionOf } from "./ids.js";
 import { askToPersist } from "./keeping.js";
-import { drawnAddress, isSittingOf, offerIn, paperAddress, sittingAddress } from "./offers.js";
+import { paperAddress, sittingAddress } from "./links.js";
+import { drawnAddress, isSittingOf, offerIn } from "./offers.js";
 import { scriptOf } from "./script.js";
 import { problemsOf, start } from "./site.js";
 import {

@@ -59,7 +59,7 @@ export function tally(progress, asked) {
 
 /** @param {ReturnType<typeof tally>} total */
 export const tallyText = ({ points, of, toMark }) =>
-  `${points} of ${of}${toMark ? ` (${toMark} to mark)` : ""}`;
+  `${points} of ${of}` + (toMark ? ` (${toMark} to mark)` : "");
 
 /** The time ran out, and nothing was answered or marked: it counts for nothing. @param {Progress} progress @param {string} id */
 export function isAbandoned(progress, id) {

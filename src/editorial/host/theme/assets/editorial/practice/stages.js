@@ -14,7 +14,11 @@ import * as store from "./store.js";
 /** @param {string} id */
 function discard(id) {
   const sitting = store.get("sittings", id);
-  if (!sitting || !confirm("Discard this sitting? Its answers are deleted, and it counts for nothing.")) return;
+  if (
+    !sitting ||
+    !confirm("Discard this sitting? Its answers are deleted, and it counts for nothing.")
+  )
+    return;
   store.remove(["answers", "scores"], (own) => own.startsWith(`${id}/`));
   // The entry stays, so that importing an older export does not bring the sitting back.
   store.set("sittings", id, { ...sitting, discarded: true });
@@ -24,8 +28,11 @@ function discard(id) {
 function stamp(id, index, time) {
   const sitting = store.get("sittings", id);
   const section = sitting?.sections[index];
-  if (!sitting || !section || section[time] || section !== currentSection(sitting, Date.now())) return;
-  const sections = sitting.sections.map((own) => (own === section ? { ...own, [time]: Date.now() } : own));
+  if (!sitting || !section || section[time] || section !== currentSection(sitting, Date.now()))
+    return;
+  const sections = sitting.sections.map((own) =>
+    own === section ? { ...own, [time]: Date.now() } : own,
+  );
   store.set("sittings", id, { ...sitting, sections });
 }
 
@@ -73,12 +80,17 @@ async function running({ catalog, id, sitting, paper }, index, onTimeUp) {
   showAnswers();
   const unwatch = store.watch(["answers"], showAnswers);
   const clock = countdown(deadline(section), onTimeUp);
-  const finish = () => confirm("Finish now? You cannot change these answers afterwards.") && stamp(id, index, "end");
+  const finish = () =>
+    confirm("Finish now? You cannot change these answers afterwards.") && stamp(id, index, "end");
   const bar = el(
     "div",
     { className: "ed-clock" },
     clock.element,
-    el("span", {}, sitting.sections.length > 1 ? sectionName(sitting, index) : titleOf(catalog, sitting.paper)),
+    el(
+      "span",
+      {},
+      sitting.sections.length > 1 ? sectionName(sitting, index) : titleOf(catalog, sitting.paper),
+    ),
     button("Discard", () => discard(id)),
     button("Finish", finish, "ed-primary"),
   );
@@ -113,9 +125,11 @@ export async function followSitting(root, catalog, id, onGone) {
     shown = name;
     view?.end?.();
     const sitting = store.get("sittings", id);
-    if (!sitting || name === "gone") return unwatch(), onGone();
+    if (!sitting || name === "gone") return (unwatch(), onGone());
     fill(root);
-    const next = await Promise.resolve(viewOf(sitting, index)).catch((error) => /** @type {View} */ ({ children: [notLoaded(error)] }));
+    const next = await Promise.resolve(viewOf(sitting, index)).catch(
+      (error) => /** @type {View} */ ({ children: [notLoaded(error)] }),
+    );
     if (name !== shown) return next.end?.();
     view = next;
     fill(root, ...view.children);

@@ -60,7 +60,12 @@ function stateAfter(history) {
   let help = [];
   for (const event of withoutRevisedMarks(history.sort(byTime))) {
     if (event.kind === "help") help = [...help.filter(({ at }) => event.at - at < ONE_GO), event];
-    else standing = next(standing, event, help.filter((own) => isSameGo(own, event)).map(({ seen }) => seen));
+    else
+      standing = next(
+        standing,
+        event,
+        help.filter((own) => isSameGo(own, event)).map(({ seen }) => seen),
+      );
   }
   const { status, at, variant, reason, reviews } = standing;
   return { status, at, variant, reason, reviews, due: postponed(standing.due, help) };
@@ -137,5 +142,14 @@ function missed(before, event, reason) {
   const { at, variant, kind } = event;
   const wasClear = before.due === undefined || (before.isFirstMiss && isSameGo(before, event));
   const isFirstMiss = kind === "attempt" && wasClear;
-  return { status: "missed", at, variant, reason, reviews: 0, due: at + GAPS[0], source: kind, isFirstMiss };
+  return {
+    status: "missed",
+    at,
+    variant,
+    reason,
+    reviews: 0,
+    due: at + GAPS[0],
+    source: kind,
+    isFirstMiss,
+  };
 }

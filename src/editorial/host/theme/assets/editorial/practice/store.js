@@ -42,7 +42,9 @@ export function merge(other) {
 export function remove(collections, isUnwanted) {
   save(
     collections.flatMap((name) =>
-      [...progress[name].keys()].filter(isUnwanted).map((id) => /** @type {Change} */ ([name, id, undefined])),
+      [...progress[name].keys()]
+        .filter(isUnwanted)
+        .map((id) => /** @type {Change} */ ([name, id, undefined])),
     ),
   );
 }
@@ -81,7 +83,9 @@ function save(changes) {
     unsaved.set(`${change[0]}/${change[1]}`, change);
   }
   // Removals go first, since they make room. The rest keep their order.
-  const waiting = [...unsaved].sort(([, a], [, b]) => Number(Boolean(a[2])) - Number(Boolean(b[2])));
+  const waiting = [...unsaved].sort(
+    ([, a], [, b]) => Number(Boolean(a[2])) - Number(Boolean(b[2])),
+  );
   try {
     for (const [key, change] of waiting) {
       disk.write([change]);

@@ -29,8 +29,17 @@ function links(label, rows) {
 /** @param {Progress} progress @param {Row[]} rows */
 export function totals(progress, rows) {
   return [
-    el("p", { className: "ed-total", role: "status" }, `Total: ${tallyText(tally(progress, rows))}`),
-    ...Object.entries(GROUPS).map(([group, label]) => links(label, rows.filter((row) => groupOf(row, progress.scores.get(row.id)) === group))),
+    el(
+      "p",
+      { className: "ed-total", role: "status" },
+      `Total: ${tallyText(tally(progress, rows))}`,
+    ),
+    ...Object.entries(GROUPS).map(([group, label]) =>
+      links(
+        label,
+        rows.filter((row) => groupOf(row, progress.scores.get(row.id)) === group),
+      ),
+    ),
   ];
 }
 
@@ -47,7 +56,13 @@ export function byTopic(progress, rows, catalog) {
   const line = (name, own) =>
     own.length ? [[name, cell(own.filter((row) => !isOwn(row))), cell(own.filter(isOwn))]] : [];
   const topics = catalog.topics.flatMap(({ name, title }) =>
-    line(title, rows.filter(({ facts }) => facts.topics.includes(name))),
+    line(
+      title,
+      rows.filter(({ facts }) => facts.topics.includes(name)),
+    ),
   );
-  return table(["Topic", "Machine-checked", "Self-marked"], [...line(el("b", {}, "Whole paper"), rows), ...topics]);
+  return table(
+    ["Topic", "Machine-checked", "Self-marked"],
+    [...line(el("b", {}, "Whole paper"), rows), ...topics],
+  );
 }

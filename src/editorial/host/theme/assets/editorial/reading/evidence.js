@@ -33,7 +33,8 @@
     claim.dataset.source ??= claim.getAttribute("title") ?? "";
     claim.removeAttribute("title");
     const { heading, note, source, value, cell } = claim.dataset;
-    const [kind, usual] = Object.entries(HEADINGS).find(([name]) => claim.matches(`.${name}`)) ?? [];
+    const [kind, usual] =
+      Object.entries(HEADINGS).find(([name]) => claim.matches(`.${name}`)) ?? [];
     const [address] = (kind === "ed-cited" && source.match(/https?:\/\/\S+/)) || [""];
     popup.replaceChildren(make("b", heading ?? usual ?? "", { className: kind }));
     if (note) popup.append(make("span", note));

@@ -20,7 +20,10 @@
       size.textContent = dialog.classList.toggle("ed-whole") ? "Enlarge" : "Show all of it";
       frame.dispatchEvent(new Event("scroll"));
     });
-    const close = Object.assign(button("Close", () => dialog.close()), { autofocus: true });
+    const close = Object.assign(
+      button("Close", () => dialog.close()),
+      { autofocus: true },
+    );
     const buttons = document.createElement("p");
     buttons.append(size, close);
     dialog.append(buttons, frame);

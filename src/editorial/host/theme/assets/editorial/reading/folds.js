@@ -37,7 +37,8 @@
     const fold = foldsAround(targetOf(link)).find((fold) => !fold.open && fold.matches(TELLING));
     if (!fold) return "";
     const part = fold.closest(".ed-part")?.getAttribute("data-part");
-    const name = `“${fold.querySelector("summary")?.textContent}”${part ? ` in part ${part}` : ""}`;
+    const title = `“${fold.querySelector("summary")?.textContent}”`;
+    const name = part ? `${title} in part ${part}` : title;
     return `This leads into ${name}, which is closed and may give an answer away. Open it?`;
   }
 

@@ -23,7 +23,8 @@
     // A copied radio button would take the tick from the reader's own.
     for (const spare of copy.querySelectorAll("input, script, .ed-no-print")) spare.remove();
     for (const named of copy.querySelectorAll("[id]")) named.removeAttribute("id");
-    if (hasSolutions) for (const fold of copy.querySelectorAll(WORKED)) fold.setAttribute("open", "");
+    if (hasSolutions)
+      for (const fold of copy.querySelectorAll(WORKED)) fold.setAttribute("open", "");
     else for (const help of copy.querySelectorAll(HELP)) help.remove();
     page.after(copy);
     await Promise.allSettled([

@@ -14,7 +14,7 @@
   function around(text, at) {
     const start = at > BEFORE ? text.lastIndexOf(" ", at - BEFORE) + 1 : 0;
     const end = text.indexOf(" ", start + LENGTH);
-    return `${start ? "… " : ""}${end < 0 ? text.slice(start) : `${text.slice(start, end)} …`}`;
+    return (start ? "… " : "") + (end < 0 ? text.slice(start) : `${text.slice(start, end)} …`);
   }
 
   /** @param {SearchWords} words @param {SearchRead} read @param {URL} root @returns {SearchResult} */
