@@ -23,7 +23,10 @@ function oneBox(spec) {
   return {
     fields: [el("label", { className: "ed-field ed-wide" }, el("span", {}, prompt(spec)), box)],
     read: () => box.value,
-    write: (/** @type {string} */ text) => void (box.value = text),
+    /** @param {string} text */
+    write(text) {
+      box.value = text;
+    },
   };
 }
 
