@@ -64,6 +64,10 @@ print(math.prod(x))
 first = int(rng.integers(1, 7))
 c = int(rng.integers(1, 6))
 
+# %% draw_scaled
+n, c, P = int(rng.integers(3, 5)), int(rng.integers(2, 4)), int(rng.integers(5, 13))
+example = [P] + [1] * (n - 1)  # one list with this length and this product
+
 # %% draw_errors
 true = rng.integers(4, 10, 4)
 errors = rng.choice([-3, -2, -1, 1, 2, 3], 4)

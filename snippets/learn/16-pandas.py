@@ -61,7 +61,7 @@ print(ranked[["length", "width"]])
 print(ranked["length"].iloc[0], ranked["length"].loc[0])
 
 # %% draw_filter
-table = flowers.iloc[rng.choice(len(flowers), 4, replace=False)]
+table = flowers.drop_duplicates("length").sample(4, random_state=rng)
 L, W = table["length"].tolist(), table["width"].tolist()
 limit = sorted(L)[1]
 kept = [b for a, b in zip(L, W) if a > limit]
@@ -82,8 +82,8 @@ print(means.round(1))
 print(flowers["species"].value_counts())
 
 # %% draw_groups
-rows = [rng.integers(50), 50 + rng.integers(50)]
-table = flowers.iloc[[*rows, rng.integers(50), 50 + rng.integers(50)]]
+different = flowers.drop_duplicates(["species", "length"])
+table = different.groupby("species").sample(2, random_state=rng).iloc[[0, 2, 1, 3]]
 L = table["length"].tolist()
 
 # %% gaps

@@ -43,6 +43,7 @@ plt.show()
 
 # %% bin_counts
 counts = np.histogram(flowers["length"], edges)[0]
+print(counts)
 
 # %% draw_bins
 heights = rng.choice(np.arange(2, 20), 4, replace=False).tolist()
