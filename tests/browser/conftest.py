@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from sandbox import ROOT, Sandbox
 
 from editorial.project import Project
-from editorial.publish.data.runtime import runtime_folder
+from editorial.publish.data.browser_python import runtime_folder
 
 expect.set_options(timeout=60_000)
 

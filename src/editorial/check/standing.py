@@ -2,7 +2,7 @@
 
 import posixpath
 
-from editorial.check.pictures import picture_fault
+from editorial.check.picture_rules import picture_fault
 from editorial.check.report import Report
 from editorial.findings import suggestion
 from editorial.project import GENERATED, problem_number

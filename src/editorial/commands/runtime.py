@@ -9,7 +9,7 @@ from pathlib import Path
 
 from editorial.commands import UsageError
 from editorial.project import Project
-from editorial.publish.data import runtime
+from editorial.publish.data import browser_python
 
 _PYODIDE = (
     "pyodide.mjs",
@@ -20,8 +20,8 @@ _PYODIDE = (
 )
 _ACE = ("src-min-noconflict/ace.js", "src-min-noconflict/mode-python.js")
 _PACKAGES = {
-    f"pyodide@{runtime.PYODIDE}": {name: name for name in _PYODIDE},
-    f"ace-builds@{runtime.ACE}": {name: Path(name).name for name in _ACE}
+    f"pyodide@{browser_python.PYODIDE}": {name: name for name in _PYODIDE},
+    f"ace-builds@{browser_python.ACE}": {name: Path(name).name for name in _ACE}
     | {"LICENSE": "ace-licence.txt"},
 }
 
@@ -34,7 +34,7 @@ def _run(command: list[str], folder: str) -> str:
 
 
 def fetch_runtime(project: Project) -> int:
-    target = runtime.runtime_folder(project)
+    target = browser_python.runtime_folder(project)
     if target.exists():
         return 0
     npm = shutil.which("npm")
@@ -46,12 +46,12 @@ def fetch_runtime(project: Project) -> int:
         wheel = [
             "--only-binary=:all:",
             "--platform",
-            runtime.PLATFORM,
+            browser_python.PLATFORM,
             "--python-version",
-            runtime.PYTHON,
+            browser_python.PYTHON,
         ]
         pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--dest", str(staged)]
-        _run([*pip, *wheel, f"numpy=={runtime.NUMPY}"], scratch)
+        _run([*pip, *wheel, f"numpy=={browser_python.NUMPY}"], scratch)
         for package, files in _PACKAGES.items():
             with tarfile.open(
                 Path(scratch, _run([npm, "pack", "--silent", package], scratch))

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from editorial.project import Project
-from editorial.publish.data.runtime import runtime_files
+from editorial.publish.data.browser_python import runtime_files
 from editorial.publish.html import font
 
 _OURS = "assets/editorial"

@@ -8,7 +8,7 @@ from editorial.publish.evidence import Evidence
 from editorial.publish.given_marks import split_givens
 from editorial.publish.html.code import cell_anchor, code_html, output_html
 from editorial.publish.html.maths import maths_html
-from editorial.publish.html.pictures import picture_html
+from editorial.publish.html.sketches import picture_html
 from editorial.publish.html.slots import Slots
 from editorial.read.nodes import (
     Address,
@@ -25,7 +25,7 @@ from editorial.read.page import Page
 from editorial.read.tags import HARMLESS_TAG
 
 # Such as `84 ± 2 %` or `1.4e-5`, where a line could otherwise break. A list may break.
-_ONE_NUMBER = re.compile(r"\S{1,14}(?: ± \S{1,12})?(?: %)?(?<=[0-9%])")
+_ONE_NUMBER = re.compile(r"\S{1,14}(?:\s±\s\S{1,12})?(?:\s%)?(?<=[0-9%])")
 
 
 class Prose:

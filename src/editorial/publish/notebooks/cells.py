@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 from editorial.publish.addresses import Addresses
-from editorial.publish.html.pictures import CONTRIBUTED
+from editorial.publish.html.sketches import CONTRIBUTED
 from editorial.publish.notebooks.inert import inert
 from editorial.read.latex import notebook_maths
 from editorial.read.links import is_external, resolve
