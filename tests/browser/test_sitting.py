@@ -166,3 +166,14 @@ def test_a_list_of_questions_can_be_sat(visit, small):
     page.get_by_label("Your own mark, out of 1").fill("0.5")
     page.keyboard.press("Tab")
     expect(page.locator(".ed-total")).to_have_text("Total: 4.5 of 5")
+
+
+def test_a_part_of_a_list_comes_with_the_questions_that_it_needs(visit, real):
+    page = visit(real + "practice/sit/?question=usaaio/2025/round-1/1%231.8&minutes=5")
+    press(page, "Start the clock")
+    expect(page.locator(".ed-background", has_text="The rule as a matrix")).to_be_visible()
+    expect(page.locator(".ed-part")).to_have_count(1)
+    expect(page.locator(".ed-answer, .ed-fold-hint")).to_have_count(0)
+    # Its answer is one of two constants, so the box names neither and reads both.
+    page.get_by_label("Your formula", exact=True).fill("λ1")
+    expect(page.locator(".ed-reading")).to_contain_text("Read as")

@@ -106,7 +106,8 @@ const CASES = {
   ],
   "a sigmoid": [
     formula(["sigma"], (s) => s * (1 - s)),
-    ["σ(z)(1-σ(z))", tex`\sigma'(z) = \sigma(z)\left(1 - \sigma(z)\right)`, "σ(z) - σ(z)²", "sigma(1-sigma)"],
+    ["σ(z)(1-σ(z))", tex`\sigma'(z) = \sigma(z)\left(1 - \sigma(z)\right)`, "σ(z) - σ(z)²", "σ(z) - σ²(z)",
+      "sigmoid(z) * (1 - sigmoid(z))", "sigma(1-sigma)"],
     ["σ(z)(1+σ(z))"],
     ["σ(z)(1-σ(x))", "σ(z)(1-σ(-z))"],
   ],
@@ -175,4 +176,13 @@ test("no text makes it throw", () => {
       assert.equal(separated(text, TERMS).length, TERMS.length);
     }
   }
+});
+
+test("a question about an unknown name does not suggest a constant, which may be the answer", () => {
+  const spec = formula(["n"], () => GOLDEN, { lam_0: GOLDEN });
+  assert.equal(grade(spec, "q").message, 'What does "q" mean here? Write it with n.');
+});
+
+test("a word after a number with commas is asked about, and the commas are not", () => {
+  assert.match(grade(number(25557032), "25,557,032 parameters").message, /no word after it/);
 });

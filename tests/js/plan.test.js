@@ -226,3 +226,11 @@ test("a review waits until it is due", () => {
     );
   assert.deepEqual([weekOf(70), weekOf(14)], [2, -1]);
 });
+
+test("a primer takes its own minutes, or else an hour", () => {
+  const problems = [{ ...CATALOG.problems[0], minutes: 30 }, ...CATALOG.problems.slice(1)];
+  const wish = { round: "usaaio-1", days: 70, weekly: 600, now: NOW };
+  const tasks = tasksOf(schedule({ ...CATALOG, problems }, emptyProgress(), wish));
+  const timeFor = (id) => minutesOf(tasks.filter(({ problem }) => problem?.id === id));
+  assert.deepEqual(["learn/1", "learn/2"].map(timeFor), [30, 60]);
+});

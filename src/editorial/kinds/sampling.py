@@ -2,6 +2,7 @@
 
 import operator
 from numbers import Real
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,9 @@ def compare_formula(request: Compare, check: Any, names: dict[str, Any]) -> Samp
         if not claimed.ndim and not any(map(np.ndim, drawn.values())):
             samples.append([*drawn.values(), float(f"{claimed:.10g}")])
     own = names_used(parse(request.formula, "eval")) - _NOTATION.keys() - drawn.keys()
+    # If `lam_0` is the answer, then `lam_1` must be read too, as a wrong one.
+    stems = {name.rstrip(digits) for name in own if name[-1] in digits}
+    own |= {name for name in names.keys() - drawn.keys() if name.rstrip(digits) in stems}
     constants = {name: float(names[name]) for name in sorted(own) if isinstance(names[name], Real)}
     result: Samples = {"samples": samples[:_KEPT]}
     if constants:

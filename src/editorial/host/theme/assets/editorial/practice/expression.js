@@ -8,10 +8,10 @@ const operation = (left, operator, right) => ({ kind: "operation", operator, lef
 class Parser {
   inBars = false;
 
-  /** @param {string} text @param {string[]} variables */
-  constructor(text, variables) {
-    this.waiting = tokens(text, variables);
-    this.names = [...variables, ...Object.keys(CONSTANTS)];
+  /** @param {string} text @param {string[]} variables @param {string[]} constants */
+  constructor(text, variables, constants) {
+    this.waiting = tokens(text, variables, constants);
+    this.names = [...variables, ...constants, ...Object.keys(CONSTANTS)];
   }
 
   /** @param {string} token */
@@ -108,9 +108,9 @@ class Parser {
   }
 }
 
-/** @param {string} text as `plain` gives it @param {string[]} variables */
-export function parse(text, variables) {
-  const parser = new Parser(text, variables);
+/** @param {string} text as `plain` gives it @param {string[]} variables @param {string[]} constants */
+export function parse(text, variables, constants = []) {
+  const parser = new Parser(text, variables, constants);
   const tree = parser.sum();
   if (parser.waiting.length) throw new Unclear(`Is the "${parser.waiting[0]}" in the right place?`);
   return tree;

@@ -1,5 +1,6 @@
 // What a sheet holds: the chosen parts with all that they need, or their key.
 import { all, counted, el, sum } from "./dom.js";
+import { excerpt } from "./excerpt.js";
 import { address, removeHelp, statement } from "./site.js";
 import { titleOf } from "./sitting.js";
 
@@ -34,14 +35,6 @@ function answerIn(element) {
   return el("span", {}, ...copy.childNodes);
 }
 
-/** A setting that follows a question lies in that part's element, but belongs to the parts after it. @param {HTMLElement[]} pieces */
-const withSettingsLifted = (pieces) =>
-  pieces.flatMap((piece) => {
-    const later = all(piece, ":scope > .ed-question ~ .ed-setting");
-    for (const setting of later) setting.remove();
-    return [piece, ...later];
-  });
-
 /** Says which asked parts use an earlier one, and gives its result if it may. @param {HTMLElement} element @param {Part} part @param {Part[]} asked */
 function useOf(element, part, asked) {
   const users = asked.filter(({ uses }) => uses.includes(part.label));
@@ -53,19 +46,6 @@ function useOf(element, part, asked) {
   const mayGive = part.kind !== "choice" && !asked.some(({ label }) => part.needs.includes(label));
   const answer = mayGive && answerIn(element);
   return aside(used, answer && " You may use its answer: ", answer);
-}
-
-/** An earlier part, as something to read. @param {HTMLElement} element @param {Part} part @param {Part[]} asked */
-function asBackground(element, part, asked) {
-  for (const facts of all(element, ".ed-question > .ed-part-facts")) facts.remove();
-  const name = el("b", {}, `${part.label} ${part.title}`);
-  return el(
-    "section",
-    { className: "ed-background" },
-    el("p", { className: "ed-background-title" }, name, " (background: do not answer)"),
-    ...all(element, ":scope > :is(.ed-setting, .ed-question)"),
-    useOf(element, part, asked),
-  );
 }
 
 /** @param {Part[]} parts */
@@ -87,25 +67,14 @@ function whereTheCodeIs({ notebooks }) {
 /** @param {Catalog} catalog @param {Choice} choice @param {boolean} hasSolutions */
 export async function problemShown(catalog, { problem, parts }, hasSolutions) {
   const { pieces, specs } = await statement(problem);
-  const asked = new Set(parts.map(({ label }) => label));
-  const background = new Set(
-    parts.flatMap(({ needs }) => needs).filter((label) => !asked.has(label)),
-  );
-  const lifted = withSettingsLifted(pieces);
-  const end = lifted.findLastIndex(({ dataset }) => asked.has(dataset.part ?? "")) + 1;
-  const shown = lifted.slice(0, end).flatMap((piece) => {
-    const part = problem.parts.find(({ label }) => label === piece.dataset.part);
-    if (!part || asked.has(part.label)) return piece;
-    return background.has(part.label)
-      ? asBackground(piece, part, parts)
-      : all(piece, ".ed-setting");
-  });
+  const shown = excerpt(pieces, problem, parts, (element, part) => useOf(element, part, parts));
   const source = el("small", {}, `${titleOf(catalog, problem.paper)}, Problem ${problem.number}`);
   const title = el("h2", { className: "ed-problem-title" }, problem.title, " ", source);
   const hasCode =
     parts.some(({ label, kind }) => kind === "code" || specs[label]?.mode === "notebook") ||
     shown.some((piece) => piece.querySelector(":is(.ed-question, .ed-setting) details pre"));
-  const notes = [background.size > 0 && whatToAnswer(parts), hasCode && whereTheCodeIs(problem)];
+  const hasBackground = shown.some((piece) => piece.matches(".ed-background"));
+  const notes = [hasBackground && whatToAnswer(parts), hasCode && whereTheCodeIs(problem)];
   const sheet = el("div", {}, title, ...notes, ...shown);
   removeHelp(sheet, hasSolutions);
   // A fold of a statement can hold a remark or the code that makes the data. Closed, it does not print.

@@ -39,9 +39,9 @@ export function namedBoxes(names) {
 /** Nothing while it cannot be read: half an answer needs no question yet. @param {NumberSpec | FormulaSpec} spec @param {string} text @param {string[]} [names] */
 export function readingOf(spec, text, names) {
   try {
-    return [el("span", {}, "Read as"), asMaths(readAnswer(spec, text), names)];
+    return el("div", {}, el("span", {}, "Read as"), " ", asMaths(readAnswer(spec, text), names));
   } catch (error) {
-    if (error instanceof Unclear) return [];
+    if (error instanceof Unclear) return;
     throw error;
   }
 }

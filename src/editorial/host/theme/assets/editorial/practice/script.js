@@ -1,5 +1,6 @@
 // Lays out the questions of a sitting, for the sitting itself and for its report.
 import { all, el } from "./dom.js";
+import { excerpt } from "./excerpt.js";
 import { address, detached, once, statement, variantAt } from "./site.js";
 import { askedBy } from "./sitting.js";
 
@@ -53,7 +54,7 @@ const sharedStatement = once(statement);
 /** @param {HTMLElement} piece */
 const copy = (piece) => document.importNode(piece, true);
 
-/** A part under a number of its own, after the settings that come before it. @param {Asked} asked @param {number} number @returns {Promise<Script>} */
+/** A part under a number of its own, after its settings and the earlier questions that it needs. @param {Asked} asked @param {number} number @returns {Promise<Script>} */
 export async function onePart(asked, number) {
   const { problem, facts, variant } = asked;
   const [{ pieces, specs }, drawn] = await Promise.all([
@@ -62,15 +63,12 @@ export async function onePart(asked, number) {
       ? variantAt(problem.url, facts.anchor, variant)
       : undefined,
   ]);
-  const place = placeOf(pieces, asked);
-  const element = drawn ? detached(drawn.element) : copy(pieces[place]);
+  const shown = excerpt(pieces.slice(0, placeOf(pieces, asked) + 1).map(copy), problem, [facts]);
+  const element = drawn ? detached(drawn.element) : shown[shown.length - 1];
   const spec = drawn?.spec ?? specs[facts.label] ?? UNSOLVED;
-  const settings = pieces
-    .slice(0, place)
-    .flatMap((piece) => (piece.matches(".ed-setting") ? piece : all(piece, ".ed-setting")));
   all(element, ":scope > h2")[0].remove();
   return {
-    script: el("div", {}, heading(`Question ${number}`), ...settings.map(copy), element),
+    script: el("div", {}, heading(`Question ${number}`), ...shown.slice(0, -1), element),
     posed: [{ ...asked, name: `${number}`, element, spec }],
   };
 }

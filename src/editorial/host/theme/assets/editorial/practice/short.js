@@ -8,10 +8,8 @@ export const parsing = () => import("./parsing.js").catch(() => undefined);
 
 /** @param {ShortSpec} spec */
 function prompt(spec) {
-  if (spec.mode === "formula") {
-    const names = [...spec.variables, ...Object.keys(spec.constants)];
-    return names.length ? `Your formula, in ${names.join(", ")}` : "Your formula";
-  }
+  if (spec.mode === "formula")
+    return spec.variables.length ? `Your formula, in ${spec.variables.join(", ")}` : "Your formula";
   return Array.isArray(spec.answer)
     ? "Your answer, like (2, 3) or [[1, 2], [3, 4]]"
     : "Your answer";
@@ -40,7 +38,7 @@ export function shortAnswer(spec, save, submit) {
 
   async function showReading() {
     const parser = read() ? await parsing() : undefined;
-    fill(reading, ...(parser?.readingOf(spec, read(), names) ?? []));
+    fill(reading, parser?.readingOf(spec, read(), names));
   }
   /** @param {string[]} names */
   async function useNamedBoxes(names) {

@@ -52,9 +52,8 @@ const topicsOf = (parts) => [...new Set(parts.flatMap(({ topics }) => topics))];
 /** A rough guess that includes reading the editorial. @param {Problem} problem */
 export function minutesPerPart(problem) {
   const count = problem.parts.length;
-  return Math.ceil(
-    (isPrimer(problem) ? PRIMER_MINUTES : 20 * difficultyOf(problem) + 4 * count) / count,
-  );
+  if (isPrimer(problem)) return Math.ceil((problem.minutes ?? PRIMER_MINUTES) / count);
+  return Math.ceil((20 * difficultyOf(problem) + 4 * count) / count);
 }
 
 /** @param {Catalog} catalog @param {Paper} paper */

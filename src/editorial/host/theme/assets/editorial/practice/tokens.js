@@ -12,9 +12,10 @@ const FUNCTION_LETTERS = ["sigma", "phi", "f", "g"];
 function withoutArguments(text, variables) {
   const letters = FUNCTION_LETTERS.filter((name) => variables.includes(name));
   return letters.reduce((rest, name) => {
-    const [, argument] = rest.match(new RegExp(`${name}\\(\\s*([t-z])\\s*\\)`)) ?? [];
+    const called = `${name === "sigma" ? "sigm(?:a|oid)" : name}(\\^\\d|\\^\\(\\d\\))?`;
+    const [, , argument] = rest.match(new RegExp(`${called}\\(\\s*([t-z])\\s*\\)`)) ?? [];
     if (!argument || variables.some((known) => known.toLowerCase() === argument)) return rest;
-    return rest.replace(new RegExp(`${name}\\(\\s*${argument}\\s*\\)`, "g"), `${name} `);
+    return rest.replace(new RegExp(`${called}\\(\\s*${argument}\\s*\\)`, "g"), `${name}$1 `);
   }, text);
 }
 
@@ -40,9 +41,9 @@ function nameAtStart(rest, spellings) {
   return inItsCase ?? fitting[0] ?? [];
 }
 
-/** @param {string} text @param {string[]} variables */
-export function tokens(text, variables) {
-  const spellings = spellingsOf(variables);
+/** The constants are read but never suggested, since one may be the answer. @param {string} text @param {string[]} variables @param {string[]} constants */
+export function tokens(text, variables, constants) {
+  const spellings = spellingsOf([...variables, ...constants]);
   const found = [];
   let rest = withoutArguments(text, variables).replaceAll("×", "*");
   let word = rest;

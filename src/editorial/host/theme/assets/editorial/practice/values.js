@@ -13,6 +13,8 @@ const BATCH = /\b(?:batch(?:[ _]?size)?|bs|n_samples)\b/gi;
 
 /** Digits with a decimal comma or with groups, in the form 1234.5. @param {string} text */
 function ungrouped(text) {
+  if (/^[\d,]+,\d+\s*[a-z]+$/i.test(text))
+    throw new Unclear("Can you type the number alone, with no word after it?");
   const [, sign, digits, percent] = text.match(/^([-+]?)\s*([\d.,'_\s]*\d)\s*(%?)$/) ?? [];
   if (!digits) return text;
   if (/^[1-9]\d{0,2},\d{3}$/.test(digits)) {
@@ -120,5 +122,5 @@ export function readAnswer(spec, typed) {
   const text = plain(typed);
   if (!text) throw new Unclear("What is your answer?");
   if (spec.mode === "number") return readValue(spec, text);
-  return parse(sides(text).at(-1) ?? "", [...spec.variables, ...Object.keys(spec.constants)]);
+  return parse(sides(text).at(-1) ?? "", spec.variables, Object.keys(spec.constants));
 }
