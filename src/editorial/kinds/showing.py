@@ -9,8 +9,8 @@ from editorial.check.report import Report
 from editorial.read.nodes import Block, Embed
 from editorial.read.page import Page
 from editorial.read.places import Place
+from editorial.run.worker.displayed import Output
 from editorial.run.worker.failures import StepFailed
-from editorial.run.worker.outputs import Output
 from editorial.run.worker.session import Session
 from editorial.step import END, Request, Step
 

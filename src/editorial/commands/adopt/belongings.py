@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from editorial import limits
-from editorial.commands.adopt import needs
+from editorial.commands.adopt import requisites
 from editorial.project import page_stem, snippet_path
 from editorial.read.magics import to_python
 from editorial.read.snippet import modules_in
@@ -32,8 +32,8 @@ class Belongings:
         self._home = "data/" + page_stem(page).replace("/", "-").replace(" ", "-")
         self._way_up = "../" * page.count("/")
         self._moved: dict[str, str] = {}
-        nodes = [node for cell in code for node in needs.nodes(to_python(cell))]
-        self._written = set(needs.files_written(nodes))
+        nodes = [node for cell in code for node in requisites.nodes(to_python(cell))]
+        self._written = set(requisites.files_written(nodes))
         self._gather_data(nodes)
         folders = [folder, *(folder / path for path in _import_paths(nodes))]
         for cell in code:
@@ -58,14 +58,14 @@ class Belongings:
 
         return _STRING.sub(moved, code)
 
-    def supplied(self) -> needs.Supplied:
+    def supplied(self) -> requisites.Supplied:
         scripts = [*self.helpers, *(name for name in self._written if name.endswith(".py"))]
         modules = {name.partition("/")[0].removesuffix(".py") for name in scripts}
-        return needs.Supplied(modules, {*self._written, *self._moved.values()})
+        return requisites.Supplied(modules, {*self._written, *self._moved.values()})
 
     def _gather_data(self, nodes: list[ast.AST]) -> None:
         endings = set(_endings(nodes))
-        strings = [text for node in nodes if (text := needs.string(node))]
+        strings = [text for node in nodes if (text := requisites.string(node))]
         for path in dict.fromkeys(strings):
             if path in self._written or not (file := self._find(path)):
                 continue
@@ -86,7 +86,7 @@ class Belongings:
                     self._moved[path] = self._way_up + self._home + slash
 
     def _is_data_folder(self, path: str, holders: set[Path]) -> bool:
-        if needs.is_elsewhere(path):
+        if requisites.is_elsewhere(path):
             return not _DATA.fullmatch(path)
         # With no slash, a word such as "data" may be a column's name too.
         return "/" in path and Path(os.path.normpath(self._folder / path)) in holders
@@ -130,17 +130,17 @@ def _endings(nodes: list[ast.AST]) -> Iterator[str]:
     for node in nodes:
         match node:
             case ast.BinOp(right=last) | ast.JoinedStr(values=[_, *_, last]):
-                yield needs.string(last)
+                yield requisites.string(last)
             case ast.Call(
                 func=ast.Attribute(attr="join") | ast.Name(id="Path"), args=[_, *_, last]
             ):
-                yield needs.string(last)
+                yield requisites.string(last)
 
 
 def _import_paths(nodes: list[ast.AST]) -> Iterator[str]:
     for node in nodes:
         match node:
             case ast.Call(func=ast.Attribute(value=owner), args=[*_, last]):
-                path = needs.string(last)
+                path = requisites.string(last)
                 if path and ast.unparse(owner) == "sys.path" and not os.path.isabs(path):
                     yield path

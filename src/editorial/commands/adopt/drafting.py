@@ -10,7 +10,7 @@ import yaml
 
 from editorial import limits
 from editorial.commands import UsageError
-from editorial.commands.adopt import needs
+from editorial.commands.adopt import requisites
 from editorial.commands.adopt.belongings import Belongings
 from editorial.commands.adopt.originals import NotebookCell, read_cells, split_at_code
 from editorial.commands.adopt.rewording import Rewording, python_blocks
@@ -82,7 +82,7 @@ class _Draft:
             code = [block.content for block in python_blocks(self._all_text)]
         self._belongings = Belongings(folder, page, code)
         self._supplied = self._belongings.supplied()
-        blocks = needs.Blocks(self._supplied)
+        blocks = requisites.Blocks(self._supplied)
         # Jupyter never ran the blocks in a cell of text.
         why_not_run = (lambda _: "an illustration") if self._is_notebook else blocks.why_not_run
         self._rewording = Rewording(folder, problem_number(page), why_not_run)
@@ -200,7 +200,7 @@ class _Draft:
     def _code(self, number: int, cell: NotebookCell) -> str:
         code, removed = _COLAB_ONLY.subn("# ", cell["source"])
         tasks = ["the lines that only work in Colab are now comments."] if removed else []
-        tasks += needs.obstacles(code, self._supplied)
+        tasks += requisites.obstacles(code, self._supplied)
         if cell["raised"]:
             tasks.append(f"it was saved with a {cell['raised']}; if it fails again, mend it.")
         if (cell["draws"] or _DRAWS.search(code)) and not _IS_DESCRIBED.search(code):

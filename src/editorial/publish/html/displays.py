@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from editorial.publish.html.code import output_html
 from editorial.publish.html.maths import latex_html
-from editorial.run.worker.outputs import Output, TableCell
+from editorial.run.worker.displayed import Output, TableCell
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

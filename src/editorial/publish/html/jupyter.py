@@ -15,7 +15,7 @@ from editorial.publish.html.displays import display_html
 from editorial.publish.html.images import figure_images
 from editorial.publish.notebooks.cells import METADATA
 from editorial.run.record import figure_file
-from editorial.run.worker.outputs import Output
+from editorial.run.worker.displayed import Output
 
 _FOLD = '<details class="ed-fold ed-fold-code"><summary>The code that draws this</summary>'
 

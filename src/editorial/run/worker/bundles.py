@@ -9,7 +9,7 @@ from typing import Any
 from bs4 import BeautifulSoup, Tag
 from PIL import Image
 
-from editorial.run.worker.outputs import Output, TableCell
+from editorial.run.worker.displayed import Output, TableCell
 
 _DATA_FRAME = re.compile(r"<table[^>]*\bdataframe\b")
 _OPAQUE = re.compile(r"<[\w.]+(?: object)?(?: at 0x[0-9a-fA-F]+)?>|")

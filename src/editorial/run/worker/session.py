@@ -6,8 +6,8 @@ from types import CodeType
 from typing import Any
 
 from editorial.run.worker.capture import Capture
+from editorial.run.worker.displayed import Output
 from editorial.run.worker.figures import Figures
-from editorial.run.worker.outputs import Output
 
 
 class Session:

@@ -25,8 +25,8 @@ from editorial import limits
 from editorial.read.snippet import Cell
 from editorial.run.worker import bundles
 from editorial.run.worker.describing import in_words
+from editorial.run.worker.displayed import Output
 from editorial.run.worker.figures import as_svg, is_drawn_on
-from editorial.run.worker.outputs import Output
 from editorial.run.worker.session import Session
 
 _COLOUR = re.compile(r"(?<=: )#[0-9a-f]{6}")  # the dark theme swaps only those in lower case
