@@ -90,6 +90,12 @@ def test_evidence_stays_on_the_screen_and_off_its_claim(visit, real, size):
             page.keyboard.press("Escape")
 
 
+def test_a_given_says_once_where_it_comes_from(visit, small):
+    page = visit(small + SHORT)
+    page.locator(".ed-quiet").first.dispatch_event("click")
+    expect(page.locator("#evidence > *")).to_have_count(2)
+
+
 def test_tab_passes_through_the_evidence_and_words_come_first(visit, small):
     page = visit(small + SHORT)
     page.get_by_text("All the answers").click()

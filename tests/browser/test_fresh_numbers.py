@@ -148,3 +148,9 @@ def test_a_class_sits_the_same_fresh_paper(visit, small):
     page.locator(".ed-report p", has_text="Missed").get_by_role("link").click()
     expect(sums.nth(1)).to_be_in_viewport()
     expect(sums.nth(1).locator(".ed-answer")).to_have_text(f"Answer: {sum(missed)}")
+
+
+def test_the_home_page_knows_work_that_was_stored_in_format_1(visit, small):
+    key, mark = "editorial.1/marks/usaaio/2030/round-1/1#1.2", '{"status": "missed", "at": 1}'
+    page = visit(small, f"localStorage.setItem('{key}', '{mark}')")
+    expect(page.locator(".ed-welcome")).to_contain_text("review 1 part")

@@ -37,3 +37,12 @@ def test_named_values_have_a_box_each(visit, small):
     expect(first).to_have_value("4")
     expect(second).to_have_value("5")
     assert page.evaluate("saved") == "F_2 = 4; F_3 = 5"
+
+
+def test_a_verdict_under_the_edge_of_the_screen_comes_into_view(visit, small):
+    page = visit(small + SHORT, viewport={"width": 360, "height": 400})
+    box = part(page, "1.3").get_by_role("textbox")
+    box.fill("7")
+    box.evaluate("(box) => box.scrollIntoView({block: 'end'})")
+    box.press("Enter")
+    expect(part(page, "1.3").get_by_text("Not yet.")).to_be_in_viewport()

@@ -81,6 +81,11 @@ def test_either_spelling_finds_both_and_nothing_else(visit, made_up):
             expect(page.locator(f"{RESULT}:not(:has(mark))")).to_have_count(0)
 
 
+def test_two_words_find_the_one_that_joins_them(visit, made_up):
+    made_up(["back again", "backpropagation", "propagation"])
+    assert find(visit(made_up.address), "back propagation") == ["/site/1-of-3/"]
+
+
 def test_what_is_typed_or_indexed_stays_text(visit, made_up):
     made_up(["<img src=x> & </script>"])
     page = visit(made_up.address)

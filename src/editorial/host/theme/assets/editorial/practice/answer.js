@@ -69,5 +69,7 @@ export function answerBox(part, spec, id, save, submit) {
   all(part, ".ed-question")[0].after(element);
   /** Adds to the verdict. @param {Node} remark */
   const add = (remark) => verdict.append(remark);
-  return { ...input, element, actions, say, add, show, withdraw };
+  /** On a phone, the box that has the focus can be the last thing on the screen. */
+  const showVerdict = () => verdict.scrollIntoView({ block: "nearest" });
+  return { ...input, element, actions, say, showVerdict, add, show, withdraw };
 }

@@ -47,6 +47,7 @@ async function checkAnswer(box, spec, part) {
     reply,
     asksReasoning && " Now compare your reasoning with the solution.",
   );
+  box.showVerdict();
   if (status !== "unclear") return status === "right";
 }
 

@@ -30,9 +30,9 @@
   /** @param {HTMLElement} claim */
   function fill(claim) {
     // The title serves readers without JavaScript; here it would cover the popup.
-    claim.dataset.source ??= claim.getAttribute("title") ?? "";
+    if (!claim.dataset.note) claim.dataset.source ??= claim.getAttribute("title") ?? "";
     claim.removeAttribute("title");
-    const { heading, note, source, value, cell } = claim.dataset;
+    const { heading, note, source = "", value, cell } = claim.dataset;
     const [kind, usual] =
       Object.entries(HEADINGS).find(([name]) => claim.matches(`.${name}`)) ?? [];
     const [address] = (kind === "ed-cited" && source.match(/https?:\/\/\S+/)) || [""];

@@ -30,6 +30,20 @@
       return best;
     }
 
+    /** "back propagation" is also one word, and a page with that has both terms. @param {SearchTerm[]} terms */
+    async function scoresOfEach(terms) {
+      const pairs = terms.slice(1).map(({ typed }, at) => words.terms(terms[at].typed + typed)[0]);
+      const [found, joined] = await Promise.all(
+        [terms, pairs].map((list) => Promise.all(list.map(scores))),
+      );
+      for (const [at, pages] of joined.entries()) {
+        if (/\d/.test(terms[at].typed + terms[at + 1].typed)) continue;
+        for (const own of found.slice(at, at + 2))
+          for (const [page, score] of pages) own.set(page, Math.max(score, own.get(page) ?? 0));
+      }
+      return found;
+    }
+
     /** Only their order tells "Round 1 Problem 2" from "Round 2 Problem 1".
      * @param {SearchTerm[]} terms @param {string} name */
     function bonus(terms, name) {
@@ -48,7 +62,7 @@
 
     return async (terms) => {
       /** @type {[SearchPage[], Map<number, number>[]]} */
-      const [pages, found] = await Promise.all([read("pages"), Promise.all(terms.map(scores))]);
+      const [pages, found] = await Promise.all([read("pages"), scoresOfEach(terms)]);
       const hits = pages.map((page, number) => ({
         number,
         page,
