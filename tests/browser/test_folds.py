@@ -90,8 +90,8 @@ def test_evidence_stays_on_the_screen_and_off_its_claim(visit, real, size):
             page.keyboard.press("Escape")
 
 
-def test_a_given_says_once_where_it_comes_from(visit, small):
-    page = visit(small + SHORT)
+def test_a_given_says_once_where_it_comes_from(visit, real):
+    page = visit(real + FIRST)
     page.locator(".ed-quiet").first.dispatch_event("click")
     expect(page.locator("#evidence > *")).to_have_count(2)
 

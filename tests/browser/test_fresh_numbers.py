@@ -152,5 +152,7 @@ def test_a_class_sits_the_same_fresh_paper(visit, small):
 
 def test_the_home_page_knows_work_that_was_stored_in_format_1(visit, small):
     key, mark = "editorial.1/marks/usaaio/2030/round-1/1#1.2", '{"status": "missed", "at": 1}'
-    page = visit(small, f"localStorage.setItem('{key}', '{mark}')")
+    page = visit(small)
+    page.evaluate(f"localStorage.setItem('{key}', '{mark}')")
+    page.reload()
     expect(page.locator(".ed-welcome")).to_contain_text("review 1 part")

@@ -155,3 +155,13 @@ test("a paper is as long as the bank allows, and a variant that does not exist i
     askedBy(catalogOf(1), [{ problem: "bank/1", label: "0", variant }]).length;
   assert.deepEqual([11, 12].map(asked), [1, 0]);
 });
+
+test("a paper takes the quick questions of a primer only if there are no others", () => {
+  const primer = { ...catalogOf(30).problems[0], id: "learn/1", paper: "learn" };
+  const sources = (size) => {
+    const catalog = catalogOf(size);
+    catalog.problems.push(primer);
+    return [...new Set(freshPaper(catalog, emptyProgress()).map(({ part }) => part.split("#")[0]))];
+  };
+  assert.deepEqual([10, 0].map(sources), [["bank/1"], ["learn/1"]]);
+});

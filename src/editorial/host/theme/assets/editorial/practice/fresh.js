@@ -8,9 +8,12 @@ const SHORT_POINTS = 5;
 /** No template comes again before each has come once. @param {Catalog} catalog @param {Progress} progress @returns {Item[]} */
 export function freshPaper(catalog, progress, random = Math.random) {
   const syllabus = catalog.topics.filter(({ round }) => round === 1).map(({ name }) => name);
-  const pool = templatesIn(catalog).filter(({ topics }) =>
+  const inSyllabus = templatesIn(catalog).filter(({ topics }) =>
     topics.every((name) => syllabus.includes(name)),
   );
+  // The quick questions of a primer are far easier than a contest's.
+  const forContest = inSyllabus.filter(({ part }) => !part.startsWith("learn/"));
+  const pool = forContest.length ? forContest : inSyllabus;
   /** @type {(Template & {variant: number, pass: number})[]} */
   const drawn = [];
   /** @param {Template} template */
