@@ -4,6 +4,9 @@ SHORT = "usaaio/2030/round-1/1-short/"
 CODE = "usaaio/2030/round-1/2-code/"
 MOCK = "usaaio/2030/mock-1/1-by-hand/"
 BANK = "usaaio/bank/1-numbers/"
+LOAD_PARSER = """async () => {
+  await import(new URL("parsing.js", document.querySelector("script[type=module]").src));
+}"""
 STORED = "Object.keys(localStorage).filter((key) => key.startsWith('editorial'))"
 
 
@@ -18,6 +21,7 @@ def press(scope, name):
 def answer(page, label, text):
     box = part(page, label).get_by_role("textbox")
     box.fill(text)
+    page.evaluate(LOAD_PARSER)  # as it is while a person types
     box.press("Enter")
     return part(page, label).locator(".ed-verdict")
 

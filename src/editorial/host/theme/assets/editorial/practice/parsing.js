@@ -27,7 +27,7 @@ export function namedBoxes(names) {
       el(
         "label",
         { className: "ed-field ed-named" },
-        el("span", {}, asMaths({ kind: "name", name })),
+        el("div", {}, asMaths({ kind: "name", name })),
         boxes[i],
       ),
     ),

@@ -2,6 +2,7 @@
 import { all, button, el, fill, warning } from "./dom.js";
 import { idOf, questionOf } from "./ids.js";
 import { stateOf, watchStates } from "./marks.js";
+import "./parsing.js"; // now, so that no question waits for it
 import { mountPart } from "./part.js";
 import { notebookFor, onePart } from "./script.js";
 import { partLink } from "./site.js";
