@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from dataclasses import astuple, dataclass
 from typing import Any, Self
 
-from editorial.check.checks import check_page
+from editorial.check.checks import check_alone, check_among
 from editorial.check.report import Report
 from editorial.findings import Finding
 from editorial.kinds import KINDS
@@ -85,13 +85,15 @@ class Pipeline:
         return run.outcome.result() if run and (wait or run.outcome.done()) else None
 
     def report(self, path: str, record: Record | None) -> Report | None:
+        """With the fixes that `--update` may make."""
         page = self.pages.get(path)
-        return check_page(page, record, self.pages) if page else None
+        return check_alone(page, record) if page else None
 
     def findings(self, path: str, record: Record | None) -> list[Finding]:
-        """Those of `report`. For a page that has not changed, it is not even parsed."""
-        rows = self.memo.stored(f"findings {path}", self._findings, path, record)
-        return [Finding(*row) for row in rows]
+        """Two stages, so that an edit does not check each page that links to it in full again."""
+        alone = self.memo.stored(f"alone {path}", self._alone, path, record)
+        among = self.memo.stored(f"among {path}", self._among, path)
+        return sorted({Finding(*row) for row in (*alone, *among)})
 
     def inputs(self) -> set[str]:
         outcomes = (run.outcome for run in self._runs.values() if run.outcome.done())
@@ -101,9 +103,12 @@ class Pipeline:
         page = self.pages.get(path)
         return records.request_digest(page) if page and page.runs else ""
 
-    def _findings(self, path: str, record: Record | None) -> list[tuple[Any, ...]]:
-        report = self.report(path, record)
-        return [astuple(finding) for finding in report.findings] if report else []
+    def _alone(self, path: str, record: Record | None) -> list[tuple[Any, ...]]:
+        return _rows(self.report(path, record))
+
+    def _among(self, path: str) -> list[tuple[Any, ...]]:
+        page = self.pages.get(path)
+        return _rows(check_among(page, self.pages) if page else None)
 
     def _still_serves(self, run: _Run) -> bool:
         if not run.outcome.done():
@@ -119,3 +124,7 @@ class Pipeline:
             if may_be_cured or has_moved:
                 return False
         return records.surroundings_hold(self.project, record)
+
+
+def _rows(report: Report | None) -> list[tuple[Any, ...]]:
+    return [astuple(report.page.locate(finding)) for finding in report.findings] if report else []

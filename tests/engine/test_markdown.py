@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from sandbox import BODY_LINE, FOLDER, FRONT, PAGE, PART, Sandbox
 
-from editorial.check.checks import check_page
+from editorial.check.checks import check_alone, check_among
 from editorial.kinds import KINDS
 from editorial.pipeline import Pipeline
 from editorial.project import Project
@@ -64,7 +64,8 @@ def evened(html):
 def published_in(site, solution="Because.", question="Why?", after=""):
     text = FRONT + PART.replace("Why?", question).replace("{}", solution) + after
     page = read_page(PAGE, text, "", KINDS)
-    report = check_page(page, None, site.pages)
+    report = check_alone(page, None)
+    report.findings = sorted({*report.findings, *check_among(page, site.pages).findings})
     made = render(page, None, "", SETTINGS, site.memo)
     notebooks = {
         re.split("[-.]", name)[-2]: soup(

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sandbox import FRONT, PAGE, SNIPPET
 
-from editorial.check.checks import check_page
+from editorial.check.checks import check_alone, check_among
 from editorial.judge import judge
 from editorial.kinds import KINDS
 from editorial.pipeline import Pipeline
@@ -186,7 +186,8 @@ def test_a_mangled_page_gives_findings_and_a_preview_and_never_a_crash(empty, ch
     for place, kept, scrap in changes:
         lines[place] = lines[place][:kept] + scrap
     page = read_page(PAGE, "\n".join(lines), CODE, KINDS)
-    report = check_page(page, None, empty.pages)
+    report = check_alone(page, None)
+    report.findings = sorted({*report.findings, *check_among(page, empty.pages).findings})
     assert all(1 <= finding.line <= len(lines) for finding in report.findings)
     html = render(page, None, "", Settings(), empty.memo).html
     assert not RESERVED.search(html)

@@ -30,11 +30,10 @@ AMONG: tuple[Callable[[Report, Pages], None], ...] = (
 )
 
 
-def check_page(page: Page, record: Record | None, pages: Pages) -> Report:
-    report = check_alone(page, record)
+def check_among(page: Page, pages: Pages) -> Report:
+    report = Report(page)
     for check in AMONG:
         check(report, pages)
-    report.findings = sorted(set(map(page.locate, report.findings)))
     return report
 
 

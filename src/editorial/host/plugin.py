@@ -50,6 +50,8 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_preview = command == "serve"
         atexit.register(gc.freeze)  # or Python takes every page apart before it exits
+        # A first build keeps nearly all that it makes, so looking for garbage is wasted time.
+        gc.set_threshold(100_000)
         font.cut_in_background()
 
     def on_shutdown(self) -> None:
@@ -187,6 +189,8 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         assert self._watcher
+        gc.freeze()
+        gc.set_threshold(2_000)
         self._watcher.take_over(server, [config.docs_dir, config.config_file_path])
         self._watch_inputs()
 
