@@ -20,7 +20,8 @@ def address(tmp_path_factory):
 
 
 def opened(visit, address, **options):
-    page = visit(address, **options)
+    # All in view: after a scroll Material resizes its sidebars, which moves a screenshot's target.
+    page = visit(address, **{"viewport": {"width": 1280, "height": 1800}, **options})
     page.locator(".ed-fold-solution > summary").click()
     page.evaluate("document.fonts.ready")
     return page

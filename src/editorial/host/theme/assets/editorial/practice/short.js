@@ -3,8 +3,10 @@ import { el, fill, textBox } from "./dom.js";
 
 /** @typedef {NumberSpec | FormulaSpec} ShortSpec */
 
+/** @type {typeof import("./parsing.js") | undefined} Kept, so that a later check ends before the reader can leave. */
+let parser;
 /** Nothing if the network fails. The plain box then still keeps what is typed. */
-export const parsing = () => import("./parsing.js").catch(() => undefined);
+export const parsing = async () => (parser ??= await import("./parsing.js").catch(() => undefined));
 
 /** @param {ShortSpec} spec */
 function prompt(spec) {
@@ -37,7 +39,7 @@ export function shortAnswer(spec, save, submit) {
   const read = () => boxes.read();
 
   async function showReading() {
-    const parser = read() ? await parsing() : undefined;
+    if (read()) await parsing();
     fill(reading, parser?.readingOf(spec, read(), names));
   }
   /** @param {string[]} names */
