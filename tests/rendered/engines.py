@@ -64,6 +64,18 @@ def _virtual_screen():
             server.terminate()
 
 
+# Selenium clicks a place, and the page may still move after a resize or a scroll.
+_CENTRE = """const [element, done] = arguments;
+let last;
+(function settle() {
+  element.scrollIntoView({block: "center"});
+  const place = JSON.stringify([element.getBoundingClientRect(), innerWidth, innerHeight, scrollY]);
+  if (place === last) return done();
+  last = place;
+  setTimeout(settle, 150);
+})();"""
+
+
 class Reader:
     """Finds things as a reader does, by their role and the words on them."""
 
@@ -82,7 +94,7 @@ class Reader:
         wait = WebDriverWait(self.driver, PATIENCE, 0.05, [StaleElementReferenceException])
         element = wait.until(first_shown, f"nothing shown matches {path}")
         # At the top of the window, it would be under the header.
-        self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", element)
+        self.driver.execute_async_script(_CENTRE, element)
         return element
 
     def sees(self, words, within=""):

@@ -7,6 +7,7 @@ import pytest
 from browser.pages import SHORT
 from sandbox import ROOT
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.wait import WebDriverWait
 
 from .engines import PATIENCE, Reader, firefox, webkit
 from .views import CALL, Fault, View, pages_of, summary
@@ -24,6 +25,9 @@ LOAD = f"return new Promise((onload) => Object.assign({FRAME}, {{onload, src: ar
 def driver(request):
     with request.param() as driver:
         driver.set_window_size(1500, 1000)
+        WebDriverWait(driver, PATIENCE).until(
+            lambda _: driver.execute_script("return innerWidth") > 1400
+        )
         driver.set_script_timeout(PATIENCE)
         yield driver
 
