@@ -7,6 +7,7 @@ notebook and in a browser.
 import ast
 import functools
 import inspect
+import math
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -37,7 +38,7 @@ def judge(
     """Run `code` after `setup`, in a namespace of its own, and give it to the checker."""
     namespace: dict[str, Any] = {"__name__": "__main__"}
     try:
-        names = _asked_for(_entry(ast.parse(checker)))
+        names = asked_for(_entry(ast.parse(checker)))
         broken, excused = review_bans(code, setup, bans, names)
         if broken:
             return Verdict("banned", "\n".join(broken))
@@ -53,7 +54,7 @@ def _entry(checker: ast.Module) -> ast.FunctionDef:
     return [node for node in checker.body if isinstance(node, ast.FunctionDef)][-1]
 
 
-def _asked_for(entry: ast.FunctionDef) -> list[str]:
+def asked_for(entry: ast.FunctionDef) -> list[str]:
     required = entry.args.args[: len(entry.args.args) - len(entry.args.defaults)]
     return [argument.arg for argument in required]
 
@@ -128,12 +129,14 @@ def run_checker(checker: str, namespace: dict[str, Any], may_overwrite: bool = T
         tree.body = tree.body[: tree.body.index(last) + 1]
         own: dict[str, Any] = {"__name__": "__main__"}
         exec(compile(tree, "<checker>", "exec"), own)
-        names = _asked_for(last)
+        names = asked_for(last)
         if missing := [name for name in names if namespace.get(name, ...) is ...]:
             return Verdict("wrong", f"Your code must define `{missing[0]}`.")
         values = [namespace[name] for name in names]
         values = [watcher.watched(v) if inspect.isfunction(v) else v for v in values]
         score = own[last.name](*values)
+        if score is not None and not math.isfinite(score):
+            return Verdict("wrong", f"The score is {score}. Does your answer hold a NaN?")
         return Verdict("passed", score=None if score is None else float(score))
     except (Exception, SystemExit) as error:
         verdict = _failure(error)

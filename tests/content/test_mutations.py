@@ -15,6 +15,7 @@ from editorial.kinds.coding import Coding
 from editorial.kinds.drawing import Drawing
 from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
+from editorial.kinds.rehearsing import Rehearsal
 from editorial.kinds.sampling import _NOTATION, compare_formula
 from editorial.kinds.showing import Showing
 from editorial.kinds.valued import Answer, BoundClaim
@@ -87,6 +88,8 @@ def denial(step, result):
     """Where the page has no text to alter, as for a statement: a result that says otherwise."""
     if isinstance(step, Coding):
         return {"score": None, "wrong": ["passed" for _ in result["wrong"]]}
+    if isinstance(step, Rehearsal):
+        return {"files": []}
     return {"output": "?"} if "output" in result else {"value": False}
 
 
@@ -97,6 +100,8 @@ def is_caught(page, step, result):
 
 
 def only_has_to_run(step):
+    if isinstance(step, Rehearsal):
+        return not step.request.submission
     return isinstance(step, Drawing | Showing) or (isinstance(step, BlockOutput) and not step.quote)
 
 

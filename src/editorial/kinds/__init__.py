@@ -5,6 +5,7 @@ from editorial.kinds.drawing import Drawing
 from editorial.kinds.fetching import Fetching
 from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
+from editorial.kinds.rehearsing import Rehearsal
 from editorial.kinds.showing import Showing
 from editorial.kinds.valued import Answer, BoundClaim, Ladder
 from editorial.kinds.variation import Variation
@@ -18,6 +19,7 @@ KINDS: tuple[Kind, ...] = (
     Doctest,
     Drawing,
     Coding,
+    Rehearsal,
     Ladder,
     Answer,
     Identity,

@@ -17,7 +17,7 @@ from editorial.publish.data import search
 from editorial.publish.data.catalog import catalog, paper_notebook
 from editorial.publish.html import navigation, wanted
 from editorial.publish.html.body import PRIMERS
-from editorial.publish.notebooks.writer import practice_notebook
+from editorial.publish.notebooks.workbook import practice_notebook
 from editorial.publish.rendering import Editorial, Settings, render
 from editorial.read.nodes import Citation
 from editorial.read.page import Page

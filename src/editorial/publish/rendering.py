@@ -20,7 +20,8 @@ from editorial.publish.html.prose import Prose
 from editorial.publish.html.slots import Slots, converter
 from editorial.publish.measured import show_measured
 from editorial.publish.notebooks.supplies import as_zip, supplies
-from editorial.publish.notebooks.writer import practice_notebook, solution_notebook
+from editorial.publish.notebooks.workbook import practice_notebook
+from editorial.publish.notebooks.writer import solution_notebook
 from editorial.read.links import heading_anchors
 from editorial.read.page import Page
 from editorial.read.variants import shown_instances

@@ -28,7 +28,8 @@ _WRONG = re.compile(
 )
 _MARKED = re.compile(r" *[-*+] +\(([0-9]+(?:\.[0-9]+)?)\) +")
 _ANSWER_OPTIONS = ("answer", "check", "precision", "names", "variables")
-_CODE_OPTIONS = ("code", "checker", "scorer", "given", "baseline", "ladder")
+TASK_AIDS = ("plot", "metric", "submission")  # cells of a modelling task's notebook
+_CODE_OPTIONS = ("code", "checker", "scorer", "given", "baseline", "ladder", *TASK_AIDS)
 _RULES = {
     "setting": _Rule(parents=_PAGE),
     "question": _Rule(

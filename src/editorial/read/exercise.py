@@ -3,10 +3,12 @@
 import ast
 import re
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from editorial.findings import suggestion
+from editorial.judge import asked_for
 from editorial.read.nodes import Block, walk
 from editorial.read.snippet import (
     Cell,
@@ -32,6 +34,9 @@ class Exercise:
     starter: str
     bans: tuple[str, ...]
     mistakes: dict[Block, str]  # each with the wrong solution that it describes
+    metric: Cell | None = None  # the last of `given`, which the reader is meant to call
+    plot: str = ""  # code that draws the data, with its imports
+    submission: str = ""  # code that writes the contest's file, with its imports and its call
 
     @cached_property
     def runs_in_browser(self) -> bool:
@@ -67,6 +72,8 @@ def read_exercise(
     from_baseline = "baseline" in solution.options
     code = cells("baseline" if from_baseline else "code")
     checkers, given = cells(role), cells("given")
+    metric = cells("metric")[:1]
+    given = [cell for cell in given if cell not in metric] + metric
     if not (solution.option("code") or solution.option("baseline")):
         source.report(solution.start, f"a `{role}` needs `code`: the cell with the solution")
     start = solution.options[role].start
@@ -93,7 +100,24 @@ def read_exercise(
         starter=code[0].code if from_baseline else _starter(snippet, code[0], names),
         bans=bans,
         mistakes=_mistakes(source, solution, code[0]),
+        metric=next(iter(metric), None),
+        plot="".join(_with_preamble(snippet, given, cell) for cell in cells("plot")[:1]),
+        submission="".join(
+            _with_preamble(snippet, [*given, code[0]], cell) + _call_of_last_function(cell)
+            for cell in cells("submission")[:1]
+        ),
     )
+
+
+def _with_preamble(snippet: Snippet, earlier: list[Cell], cell: Cell) -> str:
+    known = {name for other in earlier for name in other.defines}
+    return f"{_preamble(snippet, [cell], known)}\n\n{cell.code}".strip()
+
+
+def _call_of_last_function(cell: Cell) -> str:
+    """Like a scorer, it asks for what it needs by name."""
+    functions = [node for node in cell.statements if isinstance(node, ast.FunctionDef)]
+    return "".join(f"\n\n\n{f.name}({', '.join(asked_for(f))})" for f in functions[-1:])
 
 
 def _entered_as(baseline: Cell, name: str) -> Cell:
@@ -120,10 +144,10 @@ def _is_plain(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Import | ast.ImportFrom)
 
 
-def _preamble(snippet: Snippet, cells: list[Cell]) -> str:
+def _preamble(snippet: Snippet, cells: list[Cell], known: Iterable[str] = ()) -> str:
     own = [statement for cell in cells for statement in cell.statements]
     needed = {name for statement in own for name in _globals_used(statement)}
-    needed -= {name for cell in cells for name in cell.defines}
+    needed -= {name for cell in cells for name in cell.defines}.union(known)
     lines = []
     for statement in reversed(snippet.statements):
         defined = names_defined(statement) & needed

@@ -80,7 +80,7 @@ def _address(text: str) -> str:
 _PARSERS: dict[str, Parser] = {
     "provenance": one_of(("official", "reconstructed", "practice")),
     "key": one_of(("derived", "official")),
-    "data": one_of(("none", "generated", "real", "stand-in")),
+    "data": one_of(("none", "generated", "real", "contest", "stand-in")),
     "source": _address,
     "difficulty": read_difficulty,
     "slow": _flag,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from editorial.read.blanks import Blank
+from editorial.read.blocks import TASK_AIDS
 from editorial.read.exercise import Exercise, read_exercise
 from editorial.read.formula import Variable, read_formula, read_variable
 from editorial.read.front_matter import Parser, one_of, parse_each, read_difficulty
@@ -24,7 +25,7 @@ _KINDS = {
     "expression": ("answer", ("check", "variables")),
     "code": ("code", ("check", "code", "checker", "given")),
     "proof": ("reasoning", ("check",)),
-    "open": ("reasoning", ("check", "code", "scorer", "given", "baseline", "ladder")),
+    "open": ("reasoning", ("check", "code", "scorer", "given", "baseline", "ladder", *TASK_AIDS)),
 }
 _LABEL = re.compile(r"(?:(?i:part|problem)\s+)?(?P<label>[A-Z]?[0-9]+(?:\.?\w+)*)[.:]?(?:\s+|$)")
 _BAN = re.compile(r"@|\.?[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*")

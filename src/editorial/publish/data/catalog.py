@@ -55,6 +55,7 @@ def _problem(site: Site, page: Page, addresses: Addresses) -> dict[str, Any]:
         "number": page.number,
         "provenance": page.meta.provenance,
         "key": page.meta.key,
+        "data": page.meta.data,
         "topics": page.meta.topics,
         "difficulty": page.meta.difficulty,
         "minutes": page.meta.minutes,

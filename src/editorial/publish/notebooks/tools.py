@@ -25,7 +25,8 @@ def last_cell_defining(name: str, history: list[str]) -> str:
 
 def check(label: str, namespace: dict[str, Any]) -> None:
     part = PARTS[label]
-    RESULTS[part["key"]] = False
+    if not isinstance(RESULTS.get(part["key"]), float):  # a failed try keeps an earlier score
+        RESULTS[part["key"]] = False
     remarks = []
     cells = (last_cell_defining(name, namespace["In"]) for name in part["names"])
     for cell in dict.fromkeys(cells):
@@ -41,15 +42,30 @@ def check(label: str, namespace: dict[str, Any]) -> None:
         RESULTS[part["key"]] = True
         print(f"Part {label} passes.", *remarks, sep="\n")
     else:
-        RESULTS[part["key"]] = verdict.score
         print(f"Your score is {verdict.score:.4g}.", rung_reached(verdict.score, part["ladder"]))
+        best = best_score(verdict.score, RESULTS[part["key"]], part["ladder"])
+        RESULTS[part["key"]] = best
+        if best != verdict.score:
+            print(f"Your best so far is {best:.4g}, and that one is kept.")
+
+
+def direction(ladder: dict[str, float]) -> int:
+    """1 if a higher score is better, and -1 if a lower one is."""
+    scores = list(ladder.values())
+    return 1 if scores[-1] >= scores[0] else -1
+
+
+def best_score(score: float, earlier: bool | float, ladder: dict[str, float]) -> float:
+    """Without a ladder, nothing says which way is better."""
+    if earlier is False or not ladder:
+        return score
+    return max(score, earlier, key=lambda own: direction(ladder) * own)
 
 
 def rung_reached(score: float, ladder: dict[str, float]) -> str:
     if not ladder:
         return ""
-    scores = list(ladder.values())
-    sign = 1 if scores[-1] >= scores[0] else -1
+    scores, sign = list(ladder.values()), direction(ladder)
     # Another processor moves a score a little, so a near miss counts.
     slacks = [0.1 * abs(rung - below) for below, rung in pairwise([scores[1], *scores])]
     near = [min(slack, 0.01 * abs(rung)) for slack, rung in zip(slacks, scores, strict=True)]

@@ -5,6 +5,13 @@ import { address, keyOf, start, toolAddress } from "./site.js";
 import { isSolved } from "./state.js";
 
 const PAGE = 100;
+const DATA = {
+  contest: "The contest's own",
+  real: "Other real data",
+  "stand-in": "A stand-in",
+  generated: "Generated",
+  none: "None",
+};
 
 start((catalog, root) => {
   const papers = new Map(catalog.papers.map((paper) => [paper.id, paper]));
@@ -32,6 +39,7 @@ start((catalog, root) => {
       catalog.topics.map(({ name, title }) => [name, title]),
     ),
     difficulty: filter("difficulty", distinct(problems.map(({ difficulty }) => difficulty))),
+    data: filter("data", Object.entries(DATA)),
     progress: filter("progress", [["unsolved", "Unsolved"]]),
   };
   const count = el("p", { role: "status" });
@@ -47,7 +55,7 @@ start((catalog, root) => {
     const found = visibleProblems(catalog)
       .map(withPaper)
       .flatMap((problem) => {
-        const facts = { ...problem.from, difficulty: problem.difficulty };
+        const facts = { ...problem.from, difficulty: problem.difficulty, data: problem.data };
         if (
           Object.entries(facts).some(([name, value]) => wanted[name] && wanted[name] !== `${value}`)
         )

@@ -72,6 +72,7 @@ type Problem = {
   url: string;
   paper: string;
   number: string;
+  data: string;
   topics: string[];
   difficulty: number | null;
   minutes: number | null;
