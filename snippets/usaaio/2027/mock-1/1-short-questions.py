@@ -256,7 +256,7 @@ at_random = statements(rng.normal(size=(40, 2)), starts)
 always = dict(zip("ABCDE", np.logical_and(on_a_line, at_random)))
 
 # %% rebuild
-mean, S = np.array([1, 3]), np.array([[5, 2], [2, 2]])
+mean, S = np.array([1, 4]), np.array([[10, -3], [-3, 2]])
 # Points with exactly this mean and this covariance matrix.
 white = rng.normal(size=(60, 2))
 white = np.sqrt(60) * np.linalg.qr(white - white.mean(axis=0))[0]
@@ -264,18 +264,18 @@ points = mean + white @ np.linalg.cholesky(S).T
 assert np.allclose(np.cov(points.T, bias=True), S)
 
 pca = PCA(1).fit(points)
-(rebuilt,) = pca.inverse_transform(pca.transform([[6, 3]]))
+(rebuilt,) = pca.inverse_transform(pca.transform([[8, 5]]))
 
 # %% rebuild_plot
 fig, ax = plt.subplots(figsize=(5.6, 3.8))
 ax.scatter(*points.T, s=10, color="gray", alpha=0.5)
 ax.axline(mean, mean + pca.components_[0], color="C0")
-ax.plot(*np.transpose([(6, 3), rebuilt]), "o--", color="C1")
+ax.plot(*np.transpose([(8, 5), rebuilt]), "o--", color="C1")
 ax.plot(*mean, "ko")
 ax.annotate("mean", mean, (-28, 8), textcoords="offset points")
-ax.annotate("new point", (6, 3), (7, -4), textcoords="offset points")
-ax.annotate("rebuilt", rebuilt, (-38, 8), textcoords="offset points")
-ax.set(aspect="equal", xlabel="$x_1$", ylabel="$x_2$", xlim=(-4, 9), ylim=(-1, 7))
+ax.annotate("new point", (8, 5), (7, -4), textcoords="offset points")
+ax.annotate("rebuilt", rebuilt, (9, 3), textcoords="offset points")
+ax.set(aspect="equal", xlabel="$x_1$", ylabel="$x_2$", xlim=(-7, 12), ylim=(-1, 9))
 plt.show()
 
 # %% detach
