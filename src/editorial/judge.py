@@ -5,8 +5,10 @@ notebook and in a browser.
 """
 
 import ast
+import contextlib
 import functools
 import inspect
+import io
 import math
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -48,6 +50,22 @@ def judge(
         return _failure(error)
     verdict = run_checker(checker, namespace, may_overwrite)
     return verdict._replace(message="\n".join(excused)) if verdict.status == "passed" else verdict
+
+
+def try_out(code: str, setup: str) -> Verdict:
+    """Run an example. As at Python's prompt, an expression on a line of its own shows its value."""
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(compile(setup, "<given code>", "exec"), namespace)
+        for statement in ast.parse(code, SOLUTION).body:
+            if isinstance(statement, ast.Expr):
+                exec(compile(ast.Interactive([statement]), SOLUTION, "single"), namespace)
+            else:
+                exec(compile(ast.Module([statement], []), SOLUTION, "exec"), namespace)
+    except (Exception, SystemExit) as error:
+        return _failure(error)
+    return Verdict("passed")
 
 
 def _entry(checker: ast.Module) -> ast.FunctionDef:

@@ -19,6 +19,7 @@ TOOLS = {
     "docs/practice/class.md": "Class report",
 }
 SYLLABUS = {"docs/topics.md": "Syllabus map"}
+GLOSSARY = {"docs/glossary.md": "Glossary"}  # only on a site with lessons
 ABOUT = {"docs/checked.md": "What “checked” means", "docs/wanted.md": "Wanted"}
 GENERATED = (*TOOLS, *SYLLABUS, *ABOUT, "docs/catalog.json")
 

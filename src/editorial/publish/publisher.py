@@ -11,11 +11,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from editorial.findings import Finding, counted
 from editorial.memo import Memo
-from editorial.project import ABOUT, SYLLABUS, TOOLS, page_stem
+from editorial.project import ABOUT, GLOSSARY, SYLLABUS, TOOLS, page_stem
 from editorial.publish.addresses import download
 from editorial.publish.data import search
 from editorial.publish.data.catalog import catalog, paper_notebook
-from editorial.publish.html import navigation, wanted
+from editorial.publish.html import glossary, navigation, wanted
 from editorial.publish.html.body import PRIMERS
 from editorial.publish.notebooks.workbook import practice_notebook
 from editorial.publish.rendering import Editorial, Settings, render
@@ -61,6 +61,7 @@ class Publisher:
         """Every page of the site, written or generated."""
         site = self.site
         titles = {_HOME: self._settings.name} | _TITLES | (TOOLS if self.has_tools else {})
+        titles |= GLOSSARY if site.primers else {}
         for paper in site.papers.values():
             titles[navigation.section_index(paper.section)] = paper.contest.title
         titles |= {paper.path: paper.title for paper in site.papers.values()}
@@ -84,6 +85,7 @@ class Publisher:
             addresses=self.addresses,
             has_tools=self.has_tools,
             wanted=wanted,
+            glossary=self._glossary,
             paper_notebook=paper_notebook,
         )
         output = Output(title, html, is_wide=path == _HOME)
@@ -102,7 +104,7 @@ class Publisher:
             return "problem.html"
         if path == _HOME:
             return "home.html"
-        if path in TOOLS or path in _TITLES:
+        if path in TOOLS or path in _TITLES or (path in GLOSSARY and site.primers):
             return f"{page_stem(path)}.html"
         paper = site.papers.get(posixpath.dirname(path))
         if paper and paper.problems:
@@ -116,6 +118,12 @@ class Publisher:
         arguments = page, record, source, self._settings, self._memo
         self._rendered[page.path] = self._memo.call(f"editorial {page.path}", render, *arguments)
         return self._rendered[page.path]
+
+    def _glossary(self) -> dict[str, dict[str, dict[Page, glossary.Definition]]]:
+        return glossary.by_letter(
+            (lesson, self._memo.stored(f"terms {lesson.path}", glossary.definitions, lesson))
+            for lesson in self.site.primers
+        )
 
     def _with_primers(self, page: Page, html: str) -> str:
         template, link = (

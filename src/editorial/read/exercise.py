@@ -40,10 +40,9 @@ class Exercise:
 
     @cached_property
     def runs_in_browser(self) -> bool:
-        """The browser's Python has NumPy and the standard library, and nothing else."""
-        tree = ast.parse("\n".join([self.setup, self.solution.code, self.checker.code]))
-        packages = {module.partition(".")[0] for module in modules_imported(tree)}
-        return packages <= {"numpy", *sys.stdlib_module_names}
+        return needs_only_numpy(
+            ast.parse("\n".join([self.setup, self.solution.code, self.checker.code]))
+        )
 
     @property
     def must_fail(self) -> list[str]:
@@ -54,6 +53,12 @@ class Exercise:
     @property
     def setup(self) -> str:
         return "\n\n".join(filter(None, [self.preamble, *(cell.code for cell in self.given)]))
+
+
+def needs_only_numpy(tree: ast.Module) -> bool:
+    """The browser's Python has NumPy and the standard library, and nothing else."""
+    packages = {module.partition(".")[0] for module in modules_imported(tree)}
+    return packages <= {"numpy", *sys.stdlib_module_names}
 
 
 def read_exercise(

@@ -1,17 +1,19 @@
 """A page's own text as HTML: its headings, parts and blocks."""
 
+import json
 import re
 from html import escape
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from editorial.findings import counted
 from editorial.publish.addresses import asset
+from editorial.publish.data.examples import example
 from editorial.publish.html.images import figure_images
 from editorial.publish.html.maths import latex_html
 from editorial.publish.html.prose import Prose
 from editorial.publish.typeset import formula_latex
 from editorial.read.links import heading_anchors
-from editorial.read.nodes import Block, Heading, Node
+from editorial.read.nodes import Block, Embed, Fence, Heading, Node, Text
 from editorial.read.outline import ENTRIES
 from editorial.read.parts import Part
 from editorial.read.places import figure_cell
@@ -48,8 +50,23 @@ class Body:
         self._parts = {part.heading: part for part in self.page.parts}
 
     def html(self) -> str:
-        markdown = self._nodes(self.page.nodes) + self._leave_part()
+        examples = self._examples()
+        markdown = "".join(self._node(node) + examples.get(node, "") for node in self.page.nodes)
+        markdown += self._leave_part()
         return self.slots.convert(markdown + self._answer_table())
+
+    def _examples(self) -> dict[Node, str]:
+        """Each "Edit and run" of a lesson, by the cell or the output that it follows."""
+        nodes, snippet, places = self.page.nodes, self.page.snippet, {}
+        shown = [n for n in nodes if not isinstance(n, Text) or n.text.strip()]
+        for node, after in pairwise([*shown, None]) if self.page.is_primer else ():
+            cell = snippet.named.get(node.cell) if isinstance(node, Embed) else None
+            if node and cell and (found := example(snippet, cell)):
+                last = after if isinstance(after, Fence) and after.language == "output" else node
+                data = escape(json.dumps(found))
+                html = f'<div class="ed-example ed-no-print" data-example="{data}"></div>'
+                places[last] = self.slots.block(html, getattr(last, "prefix", ""))
+        return places
 
     def _nodes(self, nodes: list[Node]) -> str:
         return "".join(map(self._node, nodes))

@@ -3,7 +3,7 @@
 import posixpath
 from typing import Any
 
-from editorial.project import ABOUT, SYLLABUS, TOOLS
+from editorial.project import ABOUT, GLOSSARY, SYLLABUS, TOOLS
 from editorial.read.site import Paper, Site
 
 
@@ -21,12 +21,15 @@ def menu(site: Site, has_tools: bool) -> list[dict[str, Any]]:
             inside += (
                 [{paper.short_title: _paper(paper)}] if paper.short_title else _paper(paper)[1:]
             )
+        if section == "learn" and site.primers:
+            inside += [{title: path} for path, title in GLOSSARY.items()]
         entries.append({name: inside})
     practice = (TOOLS if has_tools else {}) | SYLLABUS
     entries.append({"Practise": [{title: path} for path, title in practice.items()]})
     folders: dict[str, list[dict[str, Any]]] = {"docs": [{t: path} for path, t in ABOUT.items()]}
     for page in sorted(site.pages.values(), key=lambda page: (page.meta.order, page.path)):
-        if page.folder not in site.papers and page.path != "docs/index.md":
+        is_placed = page.path == "docs/index.md" or (page.path in GLOSSARY and site.primers)
+        if page.folder not in site.papers and not is_placed:
             folders.setdefault(page.folder, []).append({page.title: page.path})
     about = folders.pop("docs")
     about += [{posixpath.basename(f).replace("-", " ").capitalize(): p} for f, p in folders.items()]

@@ -57,7 +57,7 @@ export function answerBox(part, spec, id, save, submit) {
     };
     actions.append(button("Start again", restart));
   }
-  const given = spec.mode === "code" && givenCode(spec);
+  const given = spec.mode === "code" && givenCode(spec.given);
   const element = el(
     "div",
     { className: "ed-try ed-no-print" },

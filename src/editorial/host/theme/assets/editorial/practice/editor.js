@@ -74,6 +74,7 @@ export function codeEditor(label, onInput, onRun) {
   return {
     element,
     upgrade: () => tryUpgrade(true),
+    upgradeIfHosted: () => tryUpgrade(false),
     read: () => /** @type {string} */ (editor ? editor.getValue() : box.value),
     /** @param {string} text */
     write(text) {

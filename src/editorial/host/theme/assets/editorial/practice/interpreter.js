@@ -42,7 +42,7 @@ export class Interpreter {
     );
   }
 
-  /** @param {unknown[]} job the arguments of `judge` */
+  /** @param {unknown[]} job the name of a function of `judge.py`, and its arguments */
   send(job) {
     this.#worker.postMessage(job);
   }

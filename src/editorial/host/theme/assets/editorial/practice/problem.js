@@ -1,5 +1,5 @@
 // A problem's page: its parts come to life, unless the reader is sitting them.
-import { all, el, warning } from "./dom.js";
+import { all, button, el, warning } from "./dom.js";
 import { isOpened, watchStates } from "./marks.js";
 import { sittingAddress } from "./links.js";
 import { mountPart } from "./part.js";
@@ -39,6 +39,10 @@ for (const part of all(document, ".ed-part")) {
   const key = keyOf(problem, { label });
   if (spec?.variants) mountTemplate(part, spec, key, notebook);
   else if (spec) mountPart(part, spec, { part: key }, notebook);
+}
+for (const place of all(document, ".ed-example")) {
+  const open = async () => (await import("./example.js")).openExample(place, notebook);
+  place.append(button("Edit and run", open));
 }
 holdBackInSitting();
 watchStates(holdBackInSitting);

@@ -4,7 +4,9 @@
 const MOST_PRINTED = 20_000;
 const RUNNER = `
 import json
-lambda job, snapshot=Snapshot(): json.dumps(isolated(snapshot, lambda: judge(*json.loads(job)))._asdict())`;
+def call(name, *arguments):
+    return globals()[name](*arguments)
+lambda job, snapshot=Snapshot(): json.dumps(isolated(snapshot, lambda: call(*json.loads(job)))._asdict())`;
 let printed = 0;
 
 /** @param {News} news */

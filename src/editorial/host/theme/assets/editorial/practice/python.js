@@ -5,7 +5,6 @@ import { Interpreter, runtime } from "./interpreter.js";
 /** @typedef {{tell?: (news: string) => void, onLoading?: OnLoading}} Watchers */
 
 const SECONDS = 20;
-const NO_CHECK = "def nothing(): pass";
 const ENDLESS = `Your code was still running after ${SECONDS} seconds. Is there an endless loop?`;
 const FROM_CDN = "This preview has no copy of Python, so it is loading one from its official CDN…";
 
@@ -79,14 +78,13 @@ export async function prepare(watcher) {
 export const stop = () => job?.finish("stopped", "Stopped.");
 
 /**
- * Without `isChecked`, the code only runs.
- * @param {CodeSpec} spec @param {string} code @param {boolean} isChecked @param {Watchers} [watchers]
+ * @param {unknown[]} task the name of a function of `judge.py`, and its arguments
+ * @param {Watchers} [watchers]
  * @returns {Promise<Outcome>}
  */
-export function run({ setup, checker, bans, inPlace }, code, isChecked, watchers = {}) {
+export function run(task, watchers = {}) {
   stop();
   hasFailed = false;
-  const task = [code, setup, ...(isChecked ? [checker, bans, inPlace] : [NO_CHECK, []])];
   return new Promise((resolve) => {
     const own = (job = new Job(task, watchers.tell, resolve));
     if (started(watchers.onLoading).state === "ready") return own.start();

@@ -5,6 +5,11 @@ import * as python from "./python.js";
 
 /** @typedef {Pick<import("./answer.js").Box, "read" | "say" | "actions" | "upgrade">} Box */
 
+/** @typedef {(outcome: Outcome) => [status: string, words: string]} Headline */
+
+const NO_CHECK = "def nothing(): pass";
+const FAILED = "It stopped with an error.";
+
 /** Each box's last run, which alone may speak in it. @type {WeakMap<Box, unknown>} */
 const latest = new WeakMap();
 
@@ -15,53 +20,78 @@ export const isJudged = ({ status }) => status !== "stopped" && status !== "unav
 export const isUntouched = (spec, code) =>
   ["", spec.starter.replace(/\s/g, "")].includes(code.replace(/\s/g, ""));
 
-/** @param {CodeSpec} spec */
-export const givenCode = (spec) =>
-  spec.given &&
+/** @param {string} code */
+export const givenCode = (code) =>
+  code &&
   el(
     "details",
     { className: "ed-fold-code" },
     el("summary", {}, "Code that runs before yours"),
-    el("pre", {}, el("code", {}, spec.given)),
+    el("pre", {}, el("code", {}, code)),
   );
 
+/** Without `isChecked`, the code only runs. @param {CodeSpec} spec @param {string} code @param {boolean} isChecked */
+const judging = ({ setup, checker, bans, inPlace }, code, isChecked) => [
+  "judge",
+  code,
+  setup,
+  ...(isChecked ? [checker, bans, inPlace] : [NO_CHECK, []]),
+];
+
 /** @param {Box} box @param {CodeSpec} spec @param {boolean} isChecked @param {string} notebook where to turn if Python does not load */
-export async function runCode(box, spec, isChecked, notebook) {
+export const runCode = (box, spec, isChecked, notebook) =>
+  runIn(box, judging(spec, box.read(), isChecked), notebook, isChecked ? checked : unchecked);
+
+/** @param {Box} box @param {string} setup @param {string} notebook */
+export const runExample = (box, setup, notebook) =>
+  runIn(box, ["try_out", box.read(), setup], notebook, tried);
+
+/** @type {Headline} */
+const checked = ({ status }) =>
+  status === "passed" ? ["right", "Right: it passes every test."] : ["wrong", "Not yet."];
+/** @type {Headline} */
+const unchecked = ({ status }) => [
+  "waiting",
+  status === "passed" ? "It ran. It is checked when you finish." : FAILED,
+];
+/** @type {Headline} */
+function tried({ status, printed }) {
+  if (status !== "passed") return ["wrong", FAILED];
+  return [
+    "ran",
+    printed ? "" : "It ran, and printed nothing. Add a line such as print(x) to see a value.",
+  ];
+}
+
+/** @param {Box} box @param {unknown[]} task @param {string} notebook @param {Headline} headline */
+async function runIn(box, task, notebook, headline) {
   const stop = button("Stop", python.stop);
   box.actions.append(stop);
   box.upgrade?.();
   box.say("waiting", "Starting…");
   const progress = el("div");
   latest.set(box, progress);
-  const outcome = await python.run(spec, box.read(), isChecked, {
+  const outcome = await python.run(task, {
     tell: (news) => box.say("waiting", news, progress),
     onLoading: loadingBarIn(progress),
   });
   stop.remove();
-  if (latest.get(box) === progress) box.say(...described(outcome, isChecked, notebook));
+  if (latest.get(box) === progress) box.say(...described(outcome, headline, notebook));
   return outcome;
 }
 
-/** @param {Outcome} outcome @param {boolean} isChecked @param {string} notebook @returns {[string, ...import("./dom.js").Child[]]} */
-function described({ status, message, printed }, isChecked, notebook) {
+/** @param {Outcome} outcome @param {Headline} headline @param {string} notebook @returns {[string, ...import("./dom.js").Child[]]} */
+function described(outcome, headline, notebook) {
+  const { status, message, printed } = outcome;
   const output = printed && el("pre", {}, `Your code printed:\n${printed}`);
   if (status === "stopped") return ["unclear", message, output];
   if (status === "unavailable") {
     return [
       "unclear",
-      `Python could not be loaded (${message}). Check your connection and try again, or solve this part in `,
+      `Python could not be loaded (${message}). Check your connection and try again, or use `,
       el("a", { href: notebook, download: "" }, "the practice notebook"),
       ".",
     ];
   }
-  const texts = [message && el("pre", {}, message), output];
-  if (!isChecked)
-    return [
-      "waiting",
-      status === "passed" ? "It ran. It is checked when you finish." : "It stopped with an error.",
-      ...texts,
-    ];
-  return status === "passed"
-    ? ["right", "Right: it passes every test.", ...texts]
-    : ["wrong", "Not yet.", ...texts];
+  return [...headline(outcome), message && el("pre", {}, message), output];
 }

@@ -1,0 +1,81 @@
+"""What a lesson gets that a problem does not: a glossary, and examples that run in the page."""
+
+import re
+
+import pytest
+from sandbox import FRONT, PART
+
+from editorial.judge import try_out
+from editorial.kinds import KINDS
+from editorial.publish.data.examples import example
+from editorial.publish.html.glossary import definitions
+from editorial.read.page import read_page
+from editorial.read.snippet import read_snippet
+
+
+def defined(text):
+    found = definitions(read_page("docs/learn/1-one.md", FRONT + text, "", KINDS))
+    return {d.key: (re.sub("<math.*?</math>", "M", d.sentence), d.anchor) for d in found}
+
+
+def test_a_term_gets_its_own_sentence_and_section():
+    text = "## Lists\n\n**Look.** A *Vector* is a list,\ne.g. of 1.5 and 2. It has `a*b*c` in it."
+    assert defined(text) == {
+        "vector": ("A <em>Vector</em> is a list, e.g. of 1.5 and 2.", "lists"),
+    }
+
+
+def test_a_formula_on_display_stays_in_its_sentence():
+    found = defined("The *mean* is\n\n$$s / n,$$\n\nwhere $n$ counts. Next.\n\n- A *row* lies.\n")
+    assert re.sub("<[^>]*>", "", found["mean"][0]) == "The mean is M where M counts."
+    assert found["row"][0] == "A <em>row</em> lies."
+
+
+def test_italics_in_a_solution_or_a_table_define_nothing():
+    assert defined("| a |\n|---|\n| *cell* |\n\n" + PART.format("It is *secret*.")) == {}
+
+
+def test_the_glossary_links_each_lesson_that_defines_a_term(box):
+    box.write(
+        "docs/learn/1-one.md", FRONT + "## Maps\n\nA *kernel* compares.\n\n" + PART.format(".")
+    )
+    box.write("docs/learn/2-two.md", FRONT + "A *kernel* slides.\n\n" + PART.format("."))
+    html = box.html("glossary/")
+    assert html.count("<dt>") == 1
+    assert 'compares. <a href="../learn/1-one/#maps">' in html
+    assert 'slides. <a href="../learn/2-two/#">' in html
+
+
+def setup_of(code):
+    snippet = read_snippet("snippets/learn/1-one.py", code)
+    found = example(snippet, snippet.cells[-1])
+    return found and found["setup"].splitlines()
+
+
+@pytest.mark.parametrize(
+    ("earlier", "last", "needed"),
+    [
+        ("import numpy as np|import torch|x = np.ones(2)|y = 2", "print(x)", [0, 2]),
+        ("x = [1]|x.append(2)|x[0] = 3|print(x)", "print(x)", [0, 1, 2]),
+        ("x = 1|x = 2|x += 1", "print(x)", [1, 2]),
+        ("import torch|x = torch.ones(1)", "x = 1\nprint([x for x in [x]])", []),
+        (
+            "import random|rng = random.Random(0)|a = rng.random()",
+            "rng.random()",
+            [0, 1, 2],
+        ),
+        ("k = 2|x = 5|def f(x): return k * x", "print(f(1))", [0, 2]),
+        ("import torch|x = torch.ones(1)", "print(x)", None),
+        ("x = open('a').read()", "print(x)", None),
+    ],
+)
+def test_an_example_gets_what_it_needs_and_no_more(earlier, last, needed):
+    lines = earlier.split("|")
+    expected = needed and [lines[index] for index in needed]
+    assert setup_of("\n".join([*lines, "# %% shown", last])) == expected
+
+
+def test_an_example_shows_bare_values_and_not_what_its_setup_prints(capsys):
+    assert try_out("x + 1\nprint('a')\nfor i in [1]: i", "x = 1; print('no')").status == "passed"
+    assert capsys.readouterr().out == "2\na\n"
+    assert try_out("x = 1\n1 / 0", "").message.startswith("Line 2: ZeroDivisionError")
