@@ -3,7 +3,7 @@
 import json
 
 from bs4 import BeautifulSoup
-from sandbox import FRONT, PART, URL
+from sandbox import FRONT, PAGE, PART, URL
 
 INDEX = "docs/learn/index.md"
 
@@ -46,3 +46,25 @@ def test_a_number_with_no_problem_is_a_finding(box):
     assert box.build().findings == [
         f"{INDEX}:3: sequence: `7` is not the number of a problem in this folder"
     ]
+
+
+def test_chapters_divide_the_table_the_menu_and_the_home_page(box):
+    course(box, "[11, 0]\nchapters: [0 Tools, 10 Deep learning]")
+    index = box.html("learn/")
+    assert texts(index, "table.ed-plain :is(a, .ed-chapter)") == [
+        *("Sums", "Tools", "Arrays", "Slopes", "Deep learning", "Layers")
+    ]
+    assert texts(box.read("site/index.html"), ".ed-card-title") == [
+        "Learn",
+        "Tools",
+        "Deep learning",
+    ]
+    assert "Tools" in texts(box.read("site/learn/2-slopes/index.html"), ".md-nav__title")
+
+
+def test_a_part_on_round_1_topics_is_sent_to_no_later_lesson(box):
+    course(box.problem(), "[11]")
+    box.edit("docs/learn/10-layers.md", "topics:", "level: round-2\ntopics:")
+    assert texts(box.html(URL), ".ed-fold-primers a") == ["Sums", "Arrays", "Slopes"]
+    box.edit(PAGE, "[numpy]", "[numpy, attention]")
+    assert "Layers" in texts(box.html(URL), ".ed-fold-primers a")

@@ -234,3 +234,31 @@ test("a primer takes its own minutes, or else an hour", () => {
   const timeFor = (id) => minutesOf(tasks.filter(({ problem }) => problem?.id === id));
   assert.deepEqual(["learn/1", "learn/2"].map(timeFor), [30, 60]);
 });
+
+test("each round has its own lessons and mocks, and the easiest mock comes first", () => {
+  const [EASY, SECOND] = ["usaaio/2027/mock-3", "usaaio/2027/mock-round-2"];
+  const catalog = {
+    ...CATALOG,
+    papers: [
+      ...CATALOG.papers,
+      ...[EASY, SECOND].map((id) => ({ id, contest: "usaaio", mock: true, minutes: 135 })),
+    ],
+    problems: [
+      ...CATALOG.problems,
+      { ...problem("learn", 30, "numpy", 2, 1), level: "round-2" },
+      { ...problem("learn", 31, "numpy", 2, 1), level: "ioai" },
+      problem(EASY, 1, "numpy", 4, 1),
+      problem(SECOND, 1, "numpy", 4, 4),
+    ],
+  };
+  const planned = (round) =>
+    tasksOf(schedule(catalog, emptyProgress(), { round, days: 200, weekly: 600, now: NOW }))
+      .map(named)
+      .filter((name) => /mock|learn\/3\d/.test(name));
+  assert.deepEqual(
+    planned("usaaio-1"),
+    [EASY, MOCK_1, MOCK_2].map((id) => `mock ${id}`),
+  );
+  assert.deepEqual(planned("usaaio-2"), ["primer learn/30", `mock ${SECOND}`]);
+  assert.deepEqual(planned("ioai"), ["primer learn/30", "primer learn/31"]);
+});

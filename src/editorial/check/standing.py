@@ -67,7 +67,11 @@ def check_bar(report: Report, site: Pages) -> None:
 
 def check_sequence(report: Report, pages: Pages) -> None:
     page = report.page
-    for number in page.meta.sequence:
-        if number not in map(problem_number, pages.in_folder(page.folder)):
-            start = page.source.text.lower().find("\nsequence") + 1
-            report.add(start, f"sequence: `{number}` is not the number of a problem in this folder")
+    listed = {"sequence": page.meta.sequence, "chapters": dict(page.meta.chapters)}
+    for key, numbers in listed.items():
+        for number in numbers:
+            if number not in map(problem_number, pages.in_folder(page.folder)):
+                start = page.source.text.lower().find(f"\n{key}") + 1
+                report.add(
+                    start, f"{key}: `{number}` is not the number of a problem in this folder"
+                )

@@ -19,6 +19,7 @@ from editorial.publish.html import glossary, navigation, wanted
 from editorial.publish.html.body import PRIMERS
 from editorial.publish.notebooks.workbook import practice_notebook
 from editorial.publish.rendering import Editorial, Settings, render
+from editorial.read.links import slug
 from editorial.read.nodes import Citation
 from editorial.read.page import Page
 from editorial.read.site import Site
@@ -32,7 +33,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-TEMPLATES.globals.update(counted=counted, download=download)
+TEMPLATES.globals.update(counted=counted, download=download, slug=slug)
 _HOME = "docs/index.md"
 _TITLES = SYLLABUS | ABOUT
 

@@ -39,6 +39,8 @@ class Meta:
     problems: int | None = None
     order: int = 100
     sequence: tuple[str, ...] = ()
+    chapters: tuple[tuple[str, str], ...] = ()  # the number of its first problem, and its title
+    level: str = "round-1"
 
 
 def as_name(text: str) -> str:
@@ -77,6 +79,17 @@ def _address(text: str) -> str:
     return text
 
 
+def _number(text: str) -> str:
+    return problem_number(f"{text.lower()}-") or text
+
+
+def _chapter(text: str) -> tuple[str, str]:
+    number, _, title = text.partition(" ")
+    if not title:
+        raise ValueError("is not a problem's number and then a title, like `12 Derivatives`")
+    return _number(number), title
+
+
 _PARSERS: dict[str, Parser] = {
     "provenance": one_of(("official", "reconstructed", "practice")),
     "key": one_of(("derived", "official")),
@@ -89,9 +102,11 @@ _PARSERS: dict[str, Parser] = {
     "minutes": _whole(100_000),
     "problems": _whole(100),
     "order": _whole(1000),
-    "sequence": lambda text: problem_number(f"{text.lower()}-") or text,
+    "sequence": _number,
+    "chapters": _chapter,
+    "level": one_of(("round-1", "round-2", "ioai")),
 }
-_LISTS = ("topics", "concepts", "authors", "new_topics", "sequence")
+_LISTS = ("topics", "concepts", "authors", "new_topics", "sequence", "chapters")
 _COMMON = ("title", "summary", "draft")
 _STANDING = ("provenance", "key", "data", "source")
 PROBLEM_KEYS = (
@@ -103,6 +118,7 @@ PROBLEM_KEYS = (
     "slow",
     "minutes",
     "code",
+    "level",
 )
 PAPER_KEYS = (
     *_COMMON,
@@ -114,6 +130,7 @@ PAPER_KEYS = (
     "problems",
     "new_topics",
     "sequence",
+    "chapters",
 )
 PLAIN_KEYS = (*_COMMON, "order")
 

@@ -75,6 +75,15 @@ class Paper:
         match = re.search(r"\b20[0-9]{2}\b", self.id)
         return int(match[0]) if match else None
 
+    @property
+    def chapters(self) -> dict[str, list[Page]]:
+        """The problems by the title of their chapter, which is empty before the first."""
+        starts, title, chapters = dict(self.meta.chapters), "", dict[str, list[Page]]()
+        for page in self.problems:
+            title = starts.get(page.number, title)
+            chapters.setdefault(title, []).append(page)
+        return chapters
+
     def rank(self, page: Page) -> tuple[int, int, str]:
         """The problems in `sequence` come first, and the others follow by number."""
         listed = self.meta.sequence
@@ -139,6 +148,11 @@ class Site:
         return index
 
     def primers_for(self, page: Page, part: Part) -> list[Page]:
+        """A part on Round 1 topics alone needs no lesson of a later round."""
         topics = set(page.topics_of(part))
-        wanted = (primer for primer in self.primers if not topics.isdisjoint(primer.meta.topics))
-        return [] if page.is_primer else list(wanted)
+        if page.is_primer:
+            return []
+        lessons = [primer for primer in self.primers if not topics.isdisjoint(primer.meta.topics)]
+        if all(name in TOPICS and TOPICS[name].usaaio_round == 1 for name in topics):
+            return [lesson for lesson in lessons if lesson.meta.level == "round-1"] or lessons
+        return lessons

@@ -60,6 +60,7 @@ def _problem(site: Site, page: Page, addresses: Addresses) -> dict[str, Any]:
         "difficulty": page.meta.difficulty,
         "minutes": page.meta.minutes,
         "code": page.meta.code,
+        "level": page.meta.level if page.is_primer else None,
         "notebooks": {kind: addresses.of(download(page, f"-{kind}.ipynb")) for kind in kinds},
         "parts": [_part(page, part) for part in page.parts],
     }

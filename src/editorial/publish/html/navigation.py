@@ -37,4 +37,8 @@ def menu(site: Site, has_tools: bool) -> list[dict[str, Any]]:
 
 
 def _paper(paper: Paper) -> list[dict[str, Any]]:
-    return [{paper.title: paper.path}, *({paper.listed_title(p): p.path} for p in paper.problems)]
+    entries: list[dict[str, Any]] = [{paper.title: paper.path}]
+    for chapter, pages in paper.chapters.items():
+        listed = [{paper.listed_title(page): page.path} for page in pages]
+        entries += [{chapter: listed}] if chapter else listed
+    return entries

@@ -19,26 +19,33 @@ const SPOILT = 1 / 4;
 
 /**
  * `round` names the papers that are most like the real thing, and `isOneGo` says that it has one session.
- * @type {Record<string, {title: string, round?: string, isOneGo?: boolean, takes: (paper: Paper) => boolean}>}
+ * `skips` lists the levels of the lessons that it does not need.
+ * @type {Record<string, {title: string, round?: string, isOneGo?: boolean, skips: string[], takes: (paper: Paper) => boolean}>}
  */
 export const ROUNDS = {
   "usaaio-1": {
     title: "USAAIO Round 1",
     round: "Round 1",
     isOneGo: true,
-    takes: (paper) => paper.contest === "usaaio" && (paper.mock || paper.round === "Round 1"),
+    skips: ["round-2", "ioai"],
+    takes: (paper) =>
+      paper.contest === "usaaio" && (paper.mock ? !isRound2(paper) : paper.round === "Round 1"),
   },
   "usaaio-2": {
     title: "USAAIO Round 2",
     round: "Round 2",
-    takes: (paper) => paper.contest === "usaaio" && !paper.mock && !paper.bank,
+    skips: ["ioai"],
+    takes: (paper) => paper.contest === "usaaio" && (paper.mock ? isRound2(paper) : !paper.bank),
   },
   ioai: {
     title: "IOAI or a national round",
+    skips: [],
     takes: (paper) => paper.contest === "ioai" || paper.contest === "national",
   },
 };
 
+/** @param {Paper} paper */
+const isRound2 = ({ id }) => id.endsWith("round-2");
 /** @param {{paper: string}} problem */
 const isPrimer = ({ paper }) => paper.split("/")[0] === "learn";
 /** Templates never run out, so they belong to the drill. A primer is still there to be read. @param {Problem} problem */
@@ -83,14 +90,26 @@ export function workLeft(catalog, progress, round, now) {
   const papers = catalog.papers.filter(
     (paper) => paper.contest === "learn" || ROUNDS[round].takes(paper),
   );
-  const problems = papers.flatMap(({ id }) => problemsOf(catalog, id)).filter(isPlanned);
+  const problems = papers
+    .flatMap(({ id }) => problemsOf(catalog, id))
+    .filter((problem) => isPlanned(problem) && !ROUNDS[round].skips.includes(problem.level ?? ""));
   const taught = topicsOf(problems.flatMap(({ parts }) => parts));
   const examined = problems.filter((problem) => !isPrimer(problem)).flatMap(({ parts }) => parts);
   const sat = sittingScores(progress, catalog, now);
+  /** @param {Paper} paper */
+  function hardness({ id, mock }) {
+    const own = mock ? problemsOf(catalog, id).map(difficultyOf) : [0];
+    return sum(own) / own.length;
+  }
   const toSit = papersToSit(papers, problems, ROUNDS[round], untried)
     .filter(({ id }) => !sat.some(({ paper }) => paper === id))
     .reverse()
-    .sort((a, b) => +b.mock - +a.mock || +progress.opened.has(a.id) - +progress.opened.has(b.id));
+    .sort(
+      (a, b) =>
+        +b.mock - +a.mock ||
+        +progress.opened.has(a.id) - +progress.opened.has(b.id) ||
+        hardness(b) - hardness(a),
+    );
   const whole = new Set([...toSit.map(({ id }) => id), ...sat.map(({ paper }) => paper)]);
   const live = new Set(liveSittings(progress, now).map(([, { paper }]) => paper));
   const fresh = problems
@@ -105,7 +124,7 @@ export function workLeft(catalog, progress, round, now) {
 
   return {
     weak: weakTopics(catalog, byTopic).filter(({ name }) => taught.includes(name)),
-    /** The last to be sat comes first: unseen mocks, other mocks, then past papers. @type {Sit[]} */
+    /** The last to be sat comes first: unseen mocks, hardest first, other mocks, then past papers. @type {Sit[]} */
     sits: toSit.map((paper) => ({
       kind: paper.mock ? "mock" : "paper",
       paper,

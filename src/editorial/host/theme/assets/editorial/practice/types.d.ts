@@ -73,6 +73,8 @@ type Problem = {
   paper: string;
   number: string;
   data: string;
+  /** For a lesson: the first round that needs it. */
+  level: string | null;
   topics: string[];
   difficulty: number | null;
   minutes: number | null;
