@@ -2,59 +2,30 @@
 import matplotlib.pyplot as plt
 import numpy as np
 
-# %% first_map
-A = np.array([[2, -1], [1, 1]])
-x = np.array([3, 2])
-print("mix the columns:", 3 * A[:, 0] + 2 * A[:, 1])
-print("dot each row:   ", (A * x).sum(axis=1))
-print("with @:         ", A @ x)
+SEED = 0
+rng = np.random.default_rng(SEED)
 
-# %% maps_plot
-square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
-shift = np.array([2, 1])
-fig, axes = plt.subplots(1, 2, figsize=(7, 2.9), sharex=True, sharey=True)
-for ax, b, title in zip(axes, [0 * shift, shift], ["linear: $Ax$", "affine: $Ax + b$"]):
-    ax.fill(*square.T, color="gray", alpha=0.35)
-    ax.fill(*(square @ A.T + b).T, color="C0", alpha=0.25)
-    for column, colour in zip(A.T, ["C1", "C2"]):
-        ax.arrow(*b, *column, color=colour, width=0.04, length_includes_head=True)
-    ax.plot(*b, "ko")
-    ax.set(title=title, aspect="equal", xlabel="first coordinate")
-    ax.grid()
-axes[0].set(ylabel="second coordinate", xticks=range(-1, 5), yticks=range(4))
-plt.show()
+# %% candidates
+candidates = {"A": [[1, 3], [3, 1]], "B": [[2, -1], [-1, 2]], "C": [[-1, 0], [0, -2]]}
 
-# %% repeat
-S = np.array([[5, 2], [2, 2]])
-v = np.array([0.0, 1.0])
-for _ in range(20):
-    v = S @ v
-    v = v / np.sqrt(v @ v)  # keep the direction, and reset the length to 1
-print("direction:", (v / v[1]).round(3))
-print("stretch:  ", (S @ v / v).round(3))
 
-# %% eigen_plot
-angles = np.arctan2(1, 2) + np.arange(16) * np.pi / 8
-inputs = np.column_stack([np.cos(angles), np.sin(angles)])
-fig, (left, right) = plt.subplots(1, 2, figsize=(7, 3), width_ratios=[1, 1.7])
-for i, start in enumerate(inputs):
-    colour = {0: "C0", 4: "C1"}.get(i % 8, "gray")
-    style = {"color": colour, "linewidth": 1 if colour == "gray" else 3}
-    left.plot(*np.outer(start, [0, 1]), **style)
-    right.plot(*np.outer(S @ start, [0, 1]), **style)
-left.set(title="before: $v$", ylabel="second coordinate")
-right.set(title="after: $Sv$")
-for ax in (left, right):
-    ax.set(aspect="equal", xlabel="first coordinate")
-plt.show()
+# %% turning
+Q = np.array([[3, -4], [4, 3]]) / 5
+print(Q @ np.array([5, 0]))  # a new direction, with the same length
+print(np.allclose(Q.T @ Q, np.eye(2)))
+
+# %% draw_turn
+Q, y = np.array([[3, -4], [4, 3]]) / 5, 5 * rng.integers(1, 7, 2)
 
 # %% spectral
-lam, Q = np.linalg.eigh(S)  # smallest eigenvalue first; eigenvectors in columns
-rebuilt = Q @ np.diag(lam) @ Q.T
+S = np.array([[5, 2], [2, 2]])
+lam, Q = np.linalg.eigh(S)
+print(lam.round(6))
+print((Q @ np.diag(lam) @ Q.T).round(6))
 
-# %% prices
-bills = np.outer([1, 2, 5], [3, 4, 6, 7])
-print(bills)
+# %% draw_other
+k = rng.integers(2, 16)
+vectors = np.linalg.eigh(np.outer([k, 1], [k, 1])).eigenvectors
 
 # %% svd_plot
 B = np.array([[3, 0], [4, 5]]) / 3
@@ -79,6 +50,16 @@ for ax, (title, stage) in zip(axes.flat, stages.items()):
 plt.show()
 
 
+# %% singular
+A = np.array([[0, 2], [3, 0]])
+U, sigma, Vt = np.linalg.svd(A)
+print(sigma)
+
+# %% draw_stretch
+a, b = rng.integers(1, 4), rng.integers(4, 14)
+A = np.array([[0, -b], [a, 0], [0, 0]])
+
+
 # %% truncate
 def truncate(A: np.ndarray, r: int) -> np.ndarray:
     U, sigma, Vt = np.linalg.svd(A)  # NumPy returns the transpose of V
@@ -99,10 +80,16 @@ for ax, (title, picture) in zip(axes.flat, pictures.items()):
     ax.axis("off")
 plt.show()
 
+
+# %% draw_lost
+a, b, c = rng.integers(10, 20), rng.integers(5, 10), rng.integers(1, 5)
+A = np.diag([c, a, 0, b])
+
 # %% three_points
 known = np.array([[0, 0, 1], [1, 0, 1], [1, 1, 1]])  # the last 1 multiplies b
 unknowns = np.linalg.solve(known, [[1, 2], [3, 3], [2, 6]])
 image = np.array([2, -1, 1]) @ unknowns
+
 
 # %% options
 P = np.array([[1, 1, 0], [0, 1, 2], [1, 0, 1]])  # any invertible matrix will do

@@ -26,6 +26,10 @@ def height(p: np.ndarray) -> float:
 here = np.array([2.0, 1.0])
 print(measure(height, here).round(6))
 
+
+# %% draw_partial
+a, x, y = rng.integers(2, 6), rng.integers(2, 7), rng.integers(2, 7)
+
 # %% valley_plot
 grid = np.array(np.meshgrid(np.linspace(-3.6, 4.4, 80), np.linspace(-2, 3, 60)))
 fig, ax = plt.subplots(figsize=(6, 3.9))
@@ -39,6 +43,10 @@ ax.text(2.5, 2.35, "steepest climb", color="C1")
 ax.text(0.1, 2.1, "no climb", color="C0")
 ax.set(xlabel="$x$ (east)", ylabel="$y$ (north)", aspect="equal")
 plt.show()
+
+
+# %% draw_step
+value, g = int(rng.integers(5, 20)), rng.integers(1, 5, 2) * 2 - [1, 0]
 
 # %% routes_plot
 places = {"x": (0, 0), "u": (2, 1), "v": (2, -1), "f": (4, 0)}
@@ -65,17 +73,21 @@ ax.axis("off")
 plt.show()
 two_routes = measure(lambda x: x[0] ** 2 * (3 * x[0] + 1), np.array([2.0]))[0]
 
-# %% three_rules
-a, x, A = rng.normal(size=3), rng.normal(size=3), rng.normal(size=(3, 3))
-u, W = rng.normal(size=2), rng.normal(size=(2, 3))
-rules_hold = [
-    np.allclose(measure(lambda x: a @ x, x), a),
-    np.allclose(measure(lambda x: x @ A @ x, x), (A + A.T) @ x),
-    np.allclose(measure(lambda W: u @ W @ x, W), np.outer(u, x)),
-]
 
-# %% length_test
-length_slopes = measure(np.linalg.norm, np.array([3.0, 4.0]))
+# %% draw_routes
+a, b, c, d = rng.integers(2, 7, 4)
+
+# %% draw_back
+A, g = rng.integers(1, 7, (2, 2)), rng.integers(1, 6, 2)
+
+# %% formulas
+A, x = np.array([[1, 2], [3, 4]]), np.array([3.0, 4.0])
+print(measure(lambda x: x @ A @ x, x).round(4), (A + A.T) @ x)
+print(measure(np.linalg.norm, x).round(4), x / np.linalg.norm(x))
+
+# %% draw_error
+a, b = rng.integers(3, 7, 2), rng.integers(1, 5)
+u = a.sum() - b
 
 # %% curvature_plot
 east, north = np.meshgrid(np.linspace(-1, 1, 41), np.linspace(-1, 1, 41))
@@ -92,6 +104,12 @@ left.set(xlabel="$x$", ylabel="$y$", aspect="equal", title="From above")
 right.set(xlabel="distance along the line", ylabel="$f$", title="From the side")
 right.legend(title="direction", loc="upper center")
 plt.show()
+
+
+# %% circle
+angles = np.radians(np.arange(360))
+x, y = np.cos(angles) / 10, np.sin(angles) / 10
+around = x**2 + 2 * x * y + 3 * y**2  # the value at the origin is 0
 
 
 # %% walk

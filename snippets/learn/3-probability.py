@@ -5,50 +5,26 @@ import numpy as np
 SEED = 0
 rng = np.random.default_rng(SEED)
 
-# %% dice
-first, second = np.mgrid[1:7, 1:7]  # all 36 outcomes
-high = first + second >= 10
-some_six = (first == 6) | (second == 6)
-print(f"P(A)     = {high.mean():.3f}")
-print(f"P(A | B) = {high[some_six].mean():.3f}")
-
-# %% dice_plot
-fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.4), sharey=True)
-panels = {"All outcomes": first > 0, "At least one six": some_six}
-for ax, (title, left) in zip(axes, panels.items()):
-    ax.scatter(first[left & high], second[left & high], s=200, color="C1", marker="s")
-    ax.scatter(first[left & ~high], second[left & ~high], s=130, color="C0")
-    ax.scatter(first[~left], second[~left], s=8, color="gray")
-    ax.set(title=title, xlabel="first die", xticks=range(1, 7), aspect="equal")
-    ax.set(xlim=(0.4, 6.6), ylim=(0.4, 6.6))
-axes[0].set_ylabel("second die")
-plt.show()
-
-# %% bayes
-SHARES = np.array([0.2, 0.8])  # the prior: old machine, new machine
-FAULT_RATES = np.array([0.3, 0.05])  # the likelihood of a fault
-both = SHARES * FAULT_RATES
-posterior = both / both.sum()
-
-# %% cups_plot
-BATCH = 100
-fig, ax = plt.subplots(figsize=(6.6, 2.3))
-start = 0
-for name, made, faulty in zip(["old", "new"], BATCH * SHARES, BATCH * both):
-    column, row = np.divmod(np.arange(round(made)), 5)
-    bad = np.arange(round(made)) < round(faulty)
-    ax.scatter(start + column[bad], -row[bad], s=110, color="C1", marker="X")
-    ax.scatter(start + column[~bad], -row[~bad], s=70, color="C0", alpha=0.5)
-    ax.text(start + column.mean(), 0.9, f"{name} machine", ha="center")
-    start += column.max() + 3
-ax.set(aspect="equal", ylim=(-4.6, 1.7))
-ax.axis("off")
-plt.show()
-
 # %% game
-prizes, chances = np.array([0, 2, 10]), np.array([3, 2, 1]) / 6
+prizes, chances = np.array([0, 2, 8]), np.array([3, 2, 1]) / 6
 mean = np.sum(chances * prizes)
 variance = np.sum(chances * (prizes - mean) ** 2)
+print(mean.round(2), variance.round(2), np.sqrt(variance).round(2))
+
+# %% draw_price
+prize, small = 10 * rng.integers(3, 10), 2 * rng.integers(1, 8)
+
+# %% draw_spread
+mu, gap = rng.integers(15, 30), rng.integers(3, 14)
+
+# %% two_games
+X = np.array([0, 0, 0, 2, 2, 8])  # the prize for each face of the die
+same_roll = X + X
+own_rolls = X[:, None] + X  # all 36 pairs of rolls
+print(same_roll.var(), own_rolls.var())
+
+# %% draw_difference
+a, b, c = rng.integers(3, 8), rng.integers(1, 9), rng.integers(2, 5)
 
 # %% averages_plot
 from scipy.stats import norm
@@ -68,6 +44,10 @@ plt.show()
 within_two = norm.cdf(2) - norm.cdf(-2)
 
 
+# %% draw_size
+k, error = int(rng.integers(3, 14)), int(rng.integers(2, 5))
+
+
 # %% hoeffding
 def hoeffding(n: int, epsilon: float) -> float:
     return 2 * np.exp(-2 * n * epsilon**2)
@@ -76,6 +56,7 @@ def hoeffding(n: int, epsilon: float) -> float:
 TRUTH, QUESTIONS, EPSILON, REPEATS = 0.7, 200, 0.1, 200_000
 right = rng.binomial(QUESTIONS, TRUTH, size=REPEATS)  # right answers in each test
 misses = np.abs(right - round(TRUTH * QUESTIONS)) >= round(EPSILON * QUESTIONS)
+
 
 # %% bound_plot
 from scipy.stats import binom
@@ -91,12 +72,22 @@ ax.set(xlabel="test questions $n$", ylabel=f"chance of missing by {EPSILON} or m
 ax.legend()
 plt.show()
 
+
+# %% draw_exponent
+k = int(rng.integers(2, 16))
+
 # %% guessers
 GUESSERS = 1000
 scores = rng.binomial(QUESTIONS, 1 / 2, size=GUESSERS) / QUESTIONS
 
+
+# %% draw_models
+M, p = int(rng.integers(5, 20)), int(rng.integers(2, 6))
+
 # %% larger_five
-even_given_five = ((first + second) % 2 == 0)[np.maximum(first, second) == 5].mean()
+first, second = np.arange(1, 7)[:, None], np.arange(1, 7)
+even = (first + second) % 2 == 0
+even_given_five = even[np.maximum(first, second) == 5].mean()
 
 # %% bag
 sides = rng.choice([4, 6, 6, 6], size=REPEATS)
@@ -108,6 +99,7 @@ tickets = [
     (s, i % s + 1, i // s % s + 1) for s in (4, 6, 6, 6) for i in range(4**2 * 3**2)
 ]
 counted = np.mean([s == 4 for s, *seen in tickets if seen == [2, 3]])
+
 
 # %% thermometers
 from scipy.optimize import minimize_scalar

@@ -4,8 +4,10 @@ from collections.abc import Callable
 import matplotlib.pyplot as plt
 import numpy as np
 
+SEED = 0
+rng = np.random.default_rng(SEED)
 
-# %% descend
+
 def descend(gradient: Callable, w: np.ndarray, eta: float, steps: int) -> np.ndarray:
     """Return all the points visited, one in each row."""
     path = [w]
@@ -15,40 +17,9 @@ def descend(gradient: Callable, w: np.ndarray, eta: float, steps: int) -> np.nda
     return np.array(path)
 
 
-RATES = (0.1, 0.5, 0.9, 1.1)
-for eta in RATES:
-    path = descend(lambda w: 2 * w, np.array([8.0]), eta, 3)
-    print(f"rate {eta}:", path[:, 0].round(1))
-
-# %% valley_plot
-x, y = np.meshgrid(np.linspace(-1, 9, 60), np.linspace(-2.4, 2.4, 40))
-fig, axes = plt.subplots(2, 1, figsize=(5.6, 5), sharex=True)
-for ax, eta in zip(axes, (0.02, 0.09)):
-    path = descend(lambda w: np.array([2, 20]) * w, np.array([8.0, 2.0]), eta, 12)
-    ax.contour(x, y, x**2 + 10 * y**2, [2, 10, 25, 50, 80], colors="gray", alpha=0.5)
-    ax.plot(*path.T, "o-", color="C1", markersize=4, linewidth=1.5)
-    ax.plot(0, 0, "k*", markersize=11)
-    ax.set(title=f"12 steps at the rate {eta}", ylabel="$y$", aspect="equal")
-axes[1].set_xlabel("$x$")
-plt.show()
-
-
-# %% chords_plot
-def two_dips(w: np.ndarray) -> np.ndarray:
-    return w**4 - 4 * w**2 + w
-
-
-w = np.linspace(-2.1, 2.1, 100)
-fig, axes = plt.subplots(1, 2, figsize=(7, 3))
-curves = {"convex: $w^2$": np.square, "not convex: $w^4 - 4w^2 + w$": two_dips}
-for ax, (title, curve) in zip(axes, curves.items()):
-    ends = np.array([-1.2, 1.7])
-    ax.plot(w, curve(w))
-    ax.plot(ends, curve(ends), "o--", color="C1")
-    ax.set(title=title, xlabel="$w$")
-axes[0].set_ylabel("$f(w)$")
-plt.show()
-stops = descend(lambda w: 4 * w**3 - 8 * w + 1, np.array([-2, 2]), 0.01, 500)[-1]
+# %% draw_wall
+b = rng.integers(1, 8)
+a = b + rng.integers(2, 13)
 
 # %% road_plot
 fig, ax = plt.subplots(figsize=(5.6, 3.9))
@@ -64,37 +35,52 @@ for point in np.array([[1, 2], [3, 1]]):
 ax.set(xlabel="$x$", ylabel="$y$", aspect="equal")
 plt.show()
 
+
 # %% road_search
-along = np.linspace(-5, 5, 1001)
-road = np.column_stack([5 - 2 * along, along])
-closest_on_road = road[(road**2).sum(axis=1).argmin()]
+y = np.arange(-500, 501) / 100
+x = 5 - 2 * y  # every (x, y) is on the road
+best = (x**2 + y**2).argmin()
+print(x[best], y[best])
 
-
-# %% ascent
-def shortfall(lam: float) -> float:
-    x, y = lam / 2, lam  # the best reply to this price
-    return 5 - x - 2 * y
-
-
-lam = 0.0
-for _ in range(50):
-    lam = max(0.0, lam + shortfall(lam) / 5)
+# %% draw_road
+a, x = int(rng.integers(3, 6)), int(rng.integers(1, 6))
+b = (1 + a * a) * x
 
 # %% dual_plot
+along = np.linspace(0.8, 3.2, 60)
 fig, (left, right) = plt.subplots(1, 2, figsize=(7, 3.1), sharey=True)
-left.plot(road[:, 1], (road**2).sum(axis=1))
-left.set(xlim=(0.8, 3.2), ylim=(0, 10), xlabel="$y$, along the road", ylabel="value")
+left.plot(along, (5 - 2 * along) ** 2 + along**2)
+left.set(ylim=(0, 10), xlabel="$y$, along the road", ylabel="value")
 left.set_title("primal: $f$")
-prices = np.linspace(0, 4, 60)
-right.plot(prices, 5 * prices - 5 * prices**2 / 4, color="C1")
-right.set(xlabel=r"price $\lambda$", title="dual: $g$")
+lam = np.linspace(0, 4, 60)
+right.plot(lam, 5 * lam - 5 * lam**2 / 4, color="C1")
+right.set(xlabel=r"multiplier $\lambda$", title="dual: $g$")
 for ax in (left, right):
     ax.axhline(5, color="k", linestyle="--", linewidth=1)
 plt.show()
 
+# %% draw_dual
+w, b = int(rng.integers(1, 5)), int(rng.integers(5, 10))
+
+# %% between
+# Minimise w**2 + 7 where w >= b. Then g(0) is 7, and f is 9 at w = sqrt(2).
+minima = [max(b, 0) ** 2 + 7 for b in (-1, 0.5, 1)]
+
+# %% ascent
+lam = 0.0
+for _ in range(50):
+    x, y = lam / 2, lam  # the minimiser of the Lagrangian
+    c = 5 - x - 2 * y
+    lam = max(0.0, lam + c / 5)  # a step uphill, with the rate 1/5
+print(round(lam, 3), round(x, 3), round(y, 3))
+
+# %% draw_slack
+a, b = int(rng.integers(1, 4)), int(rng.integers(4, 15))
+
 # %% two_steps
 H = np.array([[2, 1], [1, 2]])  # the gradient is H @ w
 after_two = descend(lambda w: H @ w, np.array([4, 0]), 1 / 4, 2)[-1]
+
 
 # %% options
 w = np.linspace(-3, 3, 61)
@@ -108,9 +94,12 @@ recipes = {
 }
 # On a grid, a convex function has no negative second difference.
 survives = {
-    name: all(np.diff(mix(f, g), 2).min() > -1e-9 for f in examples for g in examples)
-    for name, mix in recipes.items()
+    name: all(
+        np.diff(combine(f, g), 2).min() > -1e-9 for f in examples for g in examples
+    )
+    for name, combine in recipes.items()
 }
+
 
 # %% limit
 H = np.array([[6, 4], [4, 12]])
@@ -122,6 +111,7 @@ for _ in range(30):
         safe = eta
     else:
         unsafe = eta
+
 
 # %% share
 from scipy.optimize import minimize, minimize_scalar
@@ -144,7 +134,7 @@ def closest(A: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Return the shortest x, of shape (d,), with A @ x >= b in every entry."""
     lam = np.zeros(len(A))
     for _ in range(2000):
-        x = A.T @ lam / 2  # the best reply to these prices
+        x = A.T @ lam / 2  # the minimiser of the Lagrangian
         lam = np.maximum(0, lam + (b - A @ x) * 2 / len(A))
     return x
 
