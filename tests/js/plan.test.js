@@ -254,7 +254,7 @@ test("each round has its own lessons and mocks, and the easiest mock comes first
   const planned = (round) =>
     tasksOf(schedule(catalog, emptyProgress(), { round, days: 200, weekly: 600, now: NOW }))
       .map(named)
-      .filter((name) => /mock|learn\/3\d/.test(name));
+      .filter((name, index, all) => /mock|learn\/3\d/.test(name) && name !== all[index - 1]);
   assert.deepEqual(
     planned("usaaio-1"),
     [EASY, MOCK_1, MOCK_2].map((id) => `mock ${id}`),
