@@ -106,15 +106,15 @@ def read_exercise(
         bans=bans,
         mistakes=_mistakes(source, solution, code[0]),
         metric=next(iter(metric), None),
-        plot="".join(_with_preamble(snippet, given, cell) for cell in cells("plot")[:1]),
+        plot="".join(with_preamble(snippet, given, cell) for cell in cells("plot")[:1]),
         submission="".join(
-            _with_preamble(snippet, [*given, code[0]], cell) + _call_of_last_function(cell)
+            with_preamble(snippet, [*given, code[0]], cell) + _call_of_last_function(cell)
             for cell in cells("submission")[:1]
         ),
     )
 
 
-def _with_preamble(snippet: Snippet, earlier: list[Cell], cell: Cell) -> str:
+def with_preamble(snippet: Snippet, earlier: list[Cell], cell: Cell) -> str:
     known = {name for other in earlier for name in other.defines}
     return f"{_preamble(snippet, [cell], known)}\n\n{cell.code}".strip()
 
