@@ -5,6 +5,7 @@ from functools import partial
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import pooch
 from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import f1_score
 from sklearn.model_selection import RepeatedStratifiedKFold, train_test_split
@@ -14,9 +15,17 @@ SEED = 0
 
 
 # %% data
+URL = (
+    "https://raw.githubusercontent.com/scvcoder/ioai-colab/"
+    "c33bb17d3f56c6fb274c6b923ae7ae67b4919869/data/2026-round1-breast-cancer/train.csv"
+)
+HASH = "sha256:cc3b5c297d55c3a89824fde8c98c7573d4c946d037a7a3fe97d7a70588507bc7"
+
+
 def split(seed: int) -> list:
     """Return the training features, the hidden features, and the labels of each."""
-    table, labels = load_breast_cancer(return_X_y=True, as_frame=True)
+    table = pd.read_csv(pooch.retrieve(URL, known_hash=HASH), index_col="id")
+    labels = table.pop("target")
     return train_test_split(
         table, labels, test_size=0.25, stratify=labels, random_state=seed
     )
@@ -37,16 +46,11 @@ def my_prediction(X_test: pd.DataFrame) -> pd.Series:
 from collections.abc import Callable
 
 import pandas as pd
-from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import f1_score
-from sklearn.model_selection import train_test_split
 
 
-def score_labels(my_prediction: Callable[[pd.DataFrame], pd.Series]) -> float:
-    table, labels = load_breast_cancer(return_X_y=True, as_frame=True)
-    _, X_test, _, y_test = train_test_split(
-        table, labels, test_size=0.25, stratify=labels, random_state=0
-    )
+def score_labels(my_prediction: Callable, split: Callable) -> float:
+    _, X_test, _, y_test = split(0)
     guess = my_prediction(X_test)
     assert isinstance(guess, pd.Series), f"expected a pandas Series, got {type(guess)}"
     assert len(guess) == len(y_test), f"expected {len(y_test)} labels, got {len(guess)}"
@@ -94,9 +98,17 @@ shares = (X.var() / X.var().sum()).sort_values(ascending=False)
 bars = pd.concat([shares[:4], pd.Series({"the other 26": shares[4:].sum()})])
 fig, ax = plt.subplots(figsize=(6.2, 2.9))
 ax.bar_label(ax.barh(bars.index, bars), [f"{s:.1%}" for s in bars], padding=4)
-ax.set(xlabel="share of the mean squared distance", xlim=(0, 0.87))
+ax.set(xlabel="share of the mean squared distance", xlim=(0, 0.8))
 ax.invert_yaxis()
 plt.show()
+
+
+# %% origin
+public = load_breast_cancer(as_frame=True).data
+same = [name for name in X if "perimeter" not in name and "area" not in name]
+gaps = np.abs(X[same].to_numpy()[:, None] - public[same].to_numpy()).max(axis=2)
+factors = X / public.iloc[gaps.argmin(axis=1)].set_index(X.index)
+is_public = gaps.min(axis=1).max() < 1e-9
 
 
 # %% first_answer
@@ -231,8 +243,8 @@ RUNGS = {
     "logarithms": partial(train, [logs]),
     "learned distance": partial(train, CANDIDATES),
 }
-hidden = {name: score_labels(rung(X, y)) for name, rung in RUNGS.items()}
-ladder = dict(sorted(hidden.items(), key=lambda item: item[1]))
+hidden = {name: score_labels(rung(X, y), split) for name, rung in RUNGS.items()}
+ladder = {name: hidden[name] for name in sorted(list(RUNGS)[:3], key=hidden.get)}
 
 SPLITS = 20
 splits = [split(1 + SPLITS * SEED + i) for i in range(SPLITS)]

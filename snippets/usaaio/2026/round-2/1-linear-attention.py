@@ -1,17 +1,20 @@
 # %% setup
+import hashlib
 import math
+import wave
 from collections.abc import Callable
 from functools import partial
 from itertools import product
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pooch
 import sympy as sp
 import torch
 import torch.nn as nn
 import torch.nn.functional as F
 from scipy.optimize import brentq
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from torch.utils.flop_counter import FlopCounterMode
 
@@ -250,13 +253,42 @@ from itertools import product
 import torch
 
 
+def sort_parameters(Module: type, d_model: int, T: int, H: int, d: int) -> tuple:
+    """Return a module with its biases at 0, its layers' matrices and its tables."""
+    module, wider = Module(d_model, T, H, d), Module(d_model + 1, T, H, d)
+    assert isinstance(module, torch.nn.Module), "derive from nn.Module"
+    matrices, tables = [], []
+    for p, q in zip(module.parameters(), wider.parameters(), strict=True):
+        if p.ndim == 1:
+            p.data.zero_()
+        else:
+            (tables if p.shape == q.shape else matrices).append(p)
+    return module.eval(), matrices, tables
+
+
+def check_sizes(Module: type) -> None:
+    d_model, T, H, d = 7, 40, 3, 2
+    case = f"d_model={d_model}, T={T}, H={H}, d={d}: expected"
+    _, matrices, tables = sort_parameters(Module, d_model, T, H, d)
+    count = sum(p.numel() for p in matrices)
+    counts = [layers * H * d * d_model for layers in (3, 4)]
+    assert count in counts, f"{case} one of {counts} weights in the layers, got {count}"
+    count = sum(p.numel() for p in tables)
+    longer = sum(p.numel() for p in sort_parameters(Module, d_model, T + 1, H, d)[2])
+    is_clipped = 0 < count == longer
+    is_whole = count in [h * (2 * T - 1) * d for h in (1, H)]
+    message = f"{case} a learned vector for each offset, got {count} numbers"
+    assert is_whole or is_clipped, message
+
+
 def check_phi(Module: type) -> None:
     """With r = 0, each design weighs key b by phi(a) . phi(b) plus a constant."""
-    module, longer = Module(2, 2, 1, 2), Module(2, 3, 1, 2)
-    for p, q in zip(module.parameters(), longer.parameters(), strict=True):
+    module, matrices, tables = sort_parameters(Module, 2, 2, 1, 2)
+    for p in matrices:
         eye = torch.eye(2).repeat(p.numel() // 4, 1)  # each projection changes nothing
-        eye = eye if p.squeeze().shape[-1] == 2 else eye.T
-        p.data.copy_(eye.reshape(p.shape) if p.shape == q.shape else 0 * p)
+        p.data.copy_((eye if p.squeeze().shape[-1] == 2 else eye.T).reshape(p.shape))
+    for p in tables:
+        p.data.zero_()
     a = torch.tensor([1.0, -1.5])
     b = torch.tensor([[-3, -3], [-2, 1], [-0.5, 3], [0, -0.5], [2, -3], [3, 2]])
     # The first output of the tokens (a, b) lies between them, as its weights say.
@@ -281,26 +313,25 @@ def check_phi(Module: type) -> None:
 
 
 def check_module(MyLinearAttentionRelativePos: type) -> None:
+    Module = MyLinearAttentionRelativePos
     torch.manual_seed(0)
+    check_sizes(Module)
 
     def gap(a: torch.Tensor, b: torch.Tensor) -> float:
         return ((a - b).abs().max() / b.abs().max()).item()
 
     for d_model, T, H, d in [(4, 5, 1, 2), (6, 4, 2, 5), (8, 7, 3, 2)]:
         case = f"d_model={d_model}, T={T}, H={H}, d={d}: expected"
-        module = MyLinearAttentionRelativePos(d_model, T, H, d)
-        assert isinstance(module, torch.nn.Module), "derive from nn.Module"
-        parameters = list(module.parameters())
-        count = sum(p.numel() for p in parameters)
-        counts = {4 * H * d * d_model + h * (2 * T - 1) * d for h in (1, H)}
-        assert count in counts, f"{case} a parameter count in {counts}, got {count}"
-        for p in parameters:
+        module, matrices, tables = sort_parameters(Module, d_model, T, H, d)
+        for p in matrices + tables:
             torch.nn.init.normal_(p, std=0.4)
         x = torch.randn(2, T, d_model)
         out = module(x)
-        assert out.shape == x.shape, f"{case} shape {x.shape}, got {out.shape}"
+        has_last_layer = sum(p.numel() for p in matrices) > 3 * H * d * d_model
+        shape = (2, T, d_model if has_last_layer else H * d)
+        assert out.shape == shape, f"{case} shape {shape}, got {tuple(out.shape)}"
         out.square().sum().backward()
-        assert all(p.grad is not None for p in parameters), "a parameter is unused"
+        assert all(p.grad is not None for p in matrices + tables), "a weight is unused"
         miss = gap(module(x[:1]), out[:1])
         assert miss < 1e-3, f"{case} samples not to mix, got a change of {miss}"
         miss = gap(module(x.flip(1)).flip(1), out)
@@ -316,42 +347,67 @@ def check_module(MyLinearAttentionRelativePos: type) -> None:
             miss = gap(J[:-1, :-2] * J[1:, 2:], J[:-1, 1:-1] * J[1:, 1:-1])
             assert miss < 1e-3, f"{case} only j - i to matter, got a gap of {miss}"
 
-        # The table is what grows with T. Without it, order must play no part.
-        longer = MyLinearAttentionRelativePos(d_model, T + 1, H, d).parameters()
-        is_table = [p.shape != q.shape for p, q in zip(parameters, longer, strict=True)]
-        for p, table in zip(parameters, is_table, strict=True):
-            p.data *= not table
+        for p in tables:
+            p.data.zero_()
         miss = gap(module(x.roll(1, 1)), module(x).roll(1, 1))
         assert miss < 1e-3, f"{case} order not to matter when r = 0, got a gap {miss}"
 
         # With equal entries in a query, phi(q) cancels. In a softmax it would not.
-        for p, table in zip(parameters, is_table, strict=True):
-            p.data.fill_(0 if table else 0.4)
+        for p in matrices:
+            p.data.fill_(0.4)
         out = module(x)
         miss = gap(out, out[:, :1])
         assert miss < 1e-3, f"{case} weights phi(q) . phi(k), got a gap of {miss}"
-    check_phi(MyLinearAttentionRelativePos)
+    check_phi(Module)
+
+
+# %% parameter_count
+def parameter_count(d_model: int, T: int, H: int, d: int) -> int:
+    """Return the number of learned numbers, without biases."""
+    return 4 * H * d * d_model + H * (2 * T - 1) * d
+
+
+# %% check_count
+from collections.abc import Callable
+from itertools import product
+
+
+def check_count(parameter_count: Callable[..., int]) -> None:
+    sizes = [(7, 600, 3, 2), (5, 701, 2, 11), (13, 650, 1, 4), (9, 803, 5, 3)]
+    got = [parameter_count(*size) for size in sizes]
+    # One design must explain all the counts: its layers, its tables and its clipping.
+    for layers, is_shared, c in product((3, 4), (False, True), [None, *range(1, 513)]):
+        expected = [
+            layers * H * d * d_model
+            + (1 if is_shared else H) * (2 * (c or T - 1) + 1) * d
+            for d_model, T, H, d in sizes
+        ]
+        if got == expected:
+            return
+    message = f"for (d_model, T, H, d) in {sizes}, no design that we know gives {got}"
+    raise AssertionError(message)
 
 
 # %% count_parameters
-def count_parameters(d_model: int, T: int, H: int, d: int) -> int:
-    module = MyLinearAttentionRelativePos(int(d_model), int(T), int(H), int(d))
-    return sum(p.numel() for p in module.parameters())
+count_agrees = all(
+    sum(p.numel() for p in MyLinearAttentionRelativePos(*size).parameters())
+    == parameter_count(*size)
+    for size in product((3, 8), (1, 6), (1, 3), (2, 5))
+)
 
 
 # %% reference
 def by_loops(module: nn.Module, x: torch.Tensor, key: Callable) -> torch.Tensor:
     """Follow the formula for one sample, one pair of tokens at a time."""
     T, d = len(x), module.d
+    c = module.r.shape[1] // 2  # the largest offset in the table
     q, k, v = module.W_q(x), module.W_k(x), module.W_v(x)
     o = torch.zeros_like(v)
     for h in range(module.H):
         own = slice(h * d, (h + 1) * d)  # the columns of head h
         for i in range(T):
-            w = [
-                phi(q[i, own]) @ key(k[j, own], module.r[h, j - i + T - 1])
-                for j in range(T)
-            ]
+            r = [module.r[h, max(-c, min(j - i, c)) + c] for j in range(T)]
+            w = [phi(q[i, own]) @ key(k[j, own], r[j]) for j in range(T)]
             o[i, own] = sum(w[j] * v[j, own] for j in range(T)) / sum(w)
     return module.W_o(o)
 
@@ -364,6 +420,38 @@ def largest_gap(Module: type, key: Callable) -> float:
 
 
 direct_gap = largest_gap(MyLinearAttentionRelativePos, lambda k, r: phi(k + r))
+
+
+# %% clipped_module
+class ClippedAttention(MyLinearAttentionRelativePos):
+    def __init__(self, d_model: int, T: int, H: int, d: int, c: int = 2) -> None:
+        super().__init__(d_model, 1, H, d)  # we need its layers, but not its table
+        self.c, self.r = c, nn.Parameter(torch.randn(H, 2 * c + 1, d) / 3**0.5)
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        T, c = x.shape[1], self.c
+        q, k, v = (split_heads(W(x), self.H) for W in (self.W_q, self.W_k, self.W_v))
+        v = F.pad(v, (0, 1), value=1.0)  # a last column of ones gives the denominator
+
+        def keys(m: int) -> torch.Tensor:
+            return phi(k + self.r[:, None, m + c])  # each key, seen at the offset m
+
+        def shift(a: torch.Tensor, m: int) -> torch.Tensor:
+            """Put row i + m of a in row i, or zeros if there is no such row."""
+            return F.pad(a.movedim(2, -1), (c, c))[..., c + m :][..., :T].movedim(-1, 2)
+
+        left = (keys(-c)[..., None] * v[..., None, :]).cumsum(2)  # (B, H, T, d, d + 1)
+        right = (keys(c)[..., None] * v[..., None, :]).flip(2).cumsum(2).flip(2)
+        far = shift(left, -c) + shift(right, c)
+        total = torch.einsum("bhil,bhild->bhid", phi(q), far)
+        for m in range(1 - c, c):
+            weight = (phi(q) * shift(keys(m), m)).sum(dim=-1, keepdim=True)
+            total = total + weight * shift(v, m)
+        o = total[..., :-1] / total[..., -1:]
+        return self.W_o(o.transpose(1, 2).flatten(2))
+
+
+clipped_gap = largest_gap(ClippedAttention, lambda k, r: phi(k + r))
 
 
 # %% fast_module
@@ -386,27 +474,67 @@ class AdditiveAttention(MyLinearAttentionRelativePos):
 fast_gap = largest_gap(AdditiveAttention, lambda k, r: phi(k) + phi(r))
 
 
-# %% fast_check
-check_module(AdditiveAttention)
+# %% other_designs
+class Variant(nn.Module):
+    """The direct design, with one layer for q, k and v, and four choices left open."""
+
+    def __init__(self, choices: tuple, d_model: int, T: int, H: int, d: int) -> None:
+        super().__init__()
+        has_biases, has_last_layer, is_shared, is_clipped = choices
+        self.H, self.c = H, 3 if is_clipped else T - 1
+        self.W = nn.Linear(d_model, 3 * H * d, bias=has_biases)
+        self.last = nn.Identity()
+        if has_last_layer:
+            self.last = nn.Linear(H * d, d_model, bias=has_biases)
+        self.r = nn.Parameter(torch.randn(1 if is_shared else H, 2 * self.c + 1, d))
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        q, k, v = (split_heads(a, self.H) for a in self.W(x).chunk(3, dim=-1))
+        r = self.r[:, offsets(x.shape[1]).clamp(-self.c, self.c) + self.c]
+        w = torch.einsum("bhil,bhijl->bhij", phi(q), phi(k[:, :, None] + r))
+        o = w @ v / w.sum(dim=-1, keepdim=True)
+        return self.last(o.transpose(1, 2).flatten(2))
 
 
-# %% engines
-def engines(n: int, seed: int) -> tuple[torch.Tensor, torch.Tensor]:
-    """Return n series of length 500 and their labels: 0 healthy, 1 faulty."""
-    rng = np.random.default_rng(seed)
-    y = rng.integers(0, 2, n)
-    speed = rng.uniform(0.03, 0.05, (n, 1, 1))
-    multiple = np.array([1, 2, 3, 2.5])[:, None]
-    size = rng.uniform(0.5, 1, (n, 4, 1))
-    size[:, 3, 0] = y * rng.uniform(0.2, 0.5, n)
-    phase = rng.uniform(0, 2 * np.pi, (n, 4, 1))
-    tones = size * np.sin(2 * np.pi * speed * multiple * np.arange(500) + phase)
-    X = tones.sum(axis=1) + rng.normal(0, 0.5, (n, 500))
-    X = (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, keepdims=True)
-    return torch.tensor(X, dtype=torch.float32), torch.tensor(y)
+accepted = []
+variants = [partial(Variant, choices) for choices in product((False, True), repeat=4)]
+for Design in [ClippedAttention, AdditiveAttention, *variants]:
+    check_module(Design)  # it raises an error if it rejects a design
+    accepted.append(Design)
 
 
-# %% score_engines
+# %% signals
+COMMIT = "26eb9aaf76e81b692f806f9140c2d2777410d7a1"
+URL = f"https://github.com/Jakobovski/free-spoken-digit-dataset/archive/{COMMIT}.zip"
+unzip = pooch.Unzip(members=[f"free-spoken-digit-dataset-{COMMIT}/recordings"])
+files = sorted(pooch.retrieve(URL, None, processor=unzip))
+content = b"".join(Path(file).read_bytes() for file in files)
+DIGEST = "ddb17656a0bca4c5ddace082be188ca630516dc2ef1110afe3c4e9cc71173de4"
+assert hashlib.sha256(content).hexdigest() == DIGEST
+
+
+def loudest(file: str) -> np.ndarray:
+    """Return the loudest 500 samples of a recording, with mean 0 and variance 1."""
+    with wave.open(file) as sound:
+        x = np.frombuffer(sound.readframes(sound.getnframes()), "<i2").astype(float)
+    energy = np.cumsum(x**2)
+    start = (energy[500:] - energy[:-500]).argmax()
+    x = x[start : start + 500]
+    return (x - x.mean()) / x.std()
+
+
+def signals(takes: range) -> tuple[torch.Tensor, torch.Tensor]:
+    """Each speaker says each digit 50 times. Return these takes, and their labels."""
+    chosen = [file for file in files if int(Path(file).stem.split("_")[2]) in takes]
+    X = torch.tensor(np.array([loudest(file) for file in chosen]), dtype=torch.float32)
+    return X, torch.tensor([int(Path(file).name[0]) % 2 for file in chosen])
+
+
+X, y = signals(range(20, 50))
+X_valid, y_valid = signals(range(10, 20))
+
+
+# %% score_signals
 from collections.abc import Callable
 
 import numpy as np
@@ -414,12 +542,14 @@ import torch
 from sklearn.metrics import f1_score
 
 
-def score_engines(predict: Callable, engines: Callable, seed: int = 0) -> float:
+def score_signals(predict: Callable, signals: Callable, seed: int = 0) -> float:
     torch.manual_seed(seed)
-    (X, y), (X_test, y_test) = engines(600, 3 * seed), engines(600, 3 * seed + 1)
-    guess = np.asarray(predict(X, y, X_test))
+    (X, y), (X_test, y_test) = signals(range(20, 50)), signals(range(10))
+    order = np.random.default_rng(0).permutation(600)  # the files are sorted by digit
+    guess = np.asarray(predict(X, y, X_test[order]))
     assert guess.shape == (600,), f"expected shape (600,), got {guess.shape}"
-    return float(f1_score(y_test, guess, labels=[0, 1], average="macro"))
+    assert np.isin(guess, [0, 1]).all(), "every label must be 0 or 1"
+    return float(f1_score(y_test[order], guess, labels=[0, 1], average="macro"))
 
 
 # %% baseline
@@ -486,76 +616,40 @@ def spectra(X: torch.Tensor) -> torch.Tensor:
 
 
 # %% bands
-LOW, HIGH, BINS = 0.02, 0.2, 4_000
-
-
-def spectrum(X: torch.Tensor) -> torch.Tensor:
-    """Column b holds the strength of the frequency b / BINS, scaled to be near 1."""
-    return torch.fft.rfft(X, n=BINS).abs().sqrt() / 2 - 2
-
-
 def bands(X: torch.Tensor) -> torch.Tensor:
-    columns = (BINS * np.geomspace(LOW, HIGH, 320)).round().astype(int)
-    return spectrum(X)[:, columns].unfold(1, 48, 16)  # (n, 18, 48)
+    strengths = torch.fft.rfft(X * torch.hann_window(500)).abs()
+    return ((strengths + 0.01).log() / 2).unfold(1, 50, 20)  # (n, 11, 50)
 
 
-# %% aligned
-MULTIPLES = torch.arange(50, 350, 2) / 100
-
-
-def aligned(X: torch.Tensor) -> torch.Tensor:
-    S, b = spectrum(X), torch.arange(100, 221)  # b: the columns of the first peak
-    speed = b[(S[:, b] + S[:, 2 * b] + S[:, 3 * b]).argmax(dim=1)]
-    columns = (speed[:, None] * MULTIPLES).round().long()
-    return S.gather(1, columns).unfold(1, 15, 15)  # (n, 10, 15)
-
-
-# %% engines_plot
-X, y = engines(600, 3 * SEED)
-fig, (top, bottom) = plt.subplots(2, 1, figsize=(6.4, 4.8))
-frequency = np.arange(BINS // 5) / BINS
-for label, name, style in [(0, "healthy", "-"), (1, "faulty", "--")]:
-    own = X[y == label]
-    top.plot(frequency, spectrum(own)[0, : BINS // 5], style, linewidth=1, label=name)
-    bottom.plot(MULTIPLES, aligned(own).flatten(1).mean(dim=0), style, label=name)
-top.set(xlabel="frequency, in cycles per step", ylabel="strength")
-top.set_title("One series of each class")
-bottom.set(xlabel="frequency divided by the speed", ylabel="mean strength")
-bottom.set_title("All training series, aligned")
-top.legend(loc="upper right")
+# %% delay_plot
+fig, (top, bottom) = plt.subplots(2, 1, figsize=(6.4, 4.6))
+for delay, style in [(0, "-"), (6, "--")]:
+    later = X[:1, delay:]
+    top.plot(patches(later)[0, 0], style, label=f"from step {delay}")
+    bottom.plot(np.arange(126) / 250, spectra(later)[0, 0], style)
+top.set(xlabel="step within the patch", ylabel="value", title="The first patch")
+bottom.set(xlabel="frequency, in cycles per step", ylabel="log strength")
+bottom.set_title("The spectrum of the first window")
+fig.legend(loc="outside upper center", ncols=2)
 plt.show()
 
 # %% ladder
 RUNGS = {
     "random guess": guess,
     "patches": partial(fit_predict, patches),
+    "bands": partial(fit_predict, bands),
     "window spectra": partial(fit_predict, spectra),
-    "log bands": partial(fit_predict, bands),
-    "aligned spectrum": partial(fit_predict, aligned),
 }
-X_valid, y_valid = engines(600, 3 * SEED + 2)
-valid = {
-    name: f1_score(y_valid, rung(X, y, X_valid), average="macro")
-    for name, rung in RUNGS.items()
-}
-chosen = max(valid, key=valid.get)
-X_test, y_test = engines(600, 3 * SEED + 1)  # as in the scorer
-test, by_group = {}, {}
-for name, rung in RUNGS.items():
-    torch.manual_seed(SEED)
-    labels = np.asarray(rung(X, y, X_test))
-    test[name] = f1_score(y_test, labels, average="macro")
-    groups = zip(y_test.reshape(5, -1), labels.reshape(5, -1), strict=True)
-    by_group[name] = [f1_score(*group, average="macro") for group in groups]
-ladder = dict(sorted(test.items(), key=lambda item: item[1]))
-
-
-def no_attention(X: torch.Tensor, y: torch.Tensor, X_test: torch.Tensor) -> np.ndarray:
-    model = LogisticRegression(max_iter=500).fit(aligned(X).flatten(1), y)
-    return model.predict(aligned(X_test).flatten(1))
-
-
-control = score_engines(no_attention, engines, SEED)
+X_test, y_test = signals(range(10))  # as in the scorer
+valid, test = ({name: [] for name in RUNGS} for _ in range(2))
+for name, seed in product(RUNGS, range(3 * SEED, 3 * SEED + 3)):
+    torch.manual_seed(seed)
+    on_valid, on_test = RUNGS[name](X, y, torch.cat([X_valid, X_test])).chunk(2)
+    valid[name].append(f1_score(y_valid, on_valid, average="macro"))
+    test[name].append(f1_score(y_test, on_test, average="macro"))
+chosen = max(valid, key=lambda name: np.mean(valid[name]))
+ladder = {name: np.mean(scores) for name, scores in test.items()}
+ladder = dict(sorted(ladder.items(), key=lambda item: item[1]))
 
 # %% causal_drill
 phi_Q, phi_K, V = torch.rand(3, 6, 4, dtype=torch.float64)
