@@ -21,3 +21,8 @@ FIGURE_BYTES = 1 * MB
 PICTURE_BYTES = 1 * MB
 VARIANTS = 12  # of each template
 VARIANT_ANSWERS = 8  # different ones, at least
+
+# The preview keeps a copy of a run's process after each cell that takes this long.
+CHECKPOINT_SECONDS = 0.3
+CHECKPOINTS = 4
+CHECKPOINT_BYTES = 4096 * MB  # for all of one run's

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from typing import Any, Self
 
 from editorial.check.checks import check_alone, check_among
@@ -26,6 +26,7 @@ class _Run:
     outcome: Future[Record]
     page: Page | None = None  # as it was when the run began; None for a stored record
     installation: int = 0
+    resumed: Future[Record] = field(default_factory=Future)  # shown until `outcome` is there
 
 
 class Pipeline:
@@ -68,12 +69,19 @@ class Pipeline:
                 stale.append(path)
         return stale
 
-    def start(self, paths: Iterable[str]) -> list[Future[Record]]:
-        """Run those of these pages that have code, whether they are stale or not."""
-        outcomes = self.runner.start(p for p in map(self.pages.get, paths) if p and p.runs)
+    def start(self, paths: Iterable[str], may_resume: bool = False) -> list[Future[Record]]:
+        """Run those of these pages that have code, whether they are stale or not.
+
+        Only a page that is run by itself is resumed: that is the one that is being edited.
+        """
+        pages = [page for page in map(self.pages.get, paths) if page and page.runs]
+        resumed = Future[Record]()
+        resumed.add_done_callback(lambda _: self.on_record())
+        early = resumed.set_result if may_resume and len(pages) == 1 else None
+        outcomes = self.runner.start(pages, early=early)
         for page, outcome in outcomes.items():
             request = records.request_digest(page)
-            self._runs[page.path] = _Run(request, outcome, page, installation_stamp())
+            self._runs[page.path] = _Run(request, outcome, page, installation_stamp(), resumed)
             outcome.add_done_callback(lambda _: self.on_record())
         return list(outcomes.values())
 
@@ -82,7 +90,9 @@ class Pipeline:
 
     def record(self, path: str, wait: bool = True) -> Record | None:
         run = self._runs.get(path)
-        return run.outcome.result() if run and (wait or run.outcome.done()) else None
+        if run and (wait or run.outcome.done()):
+            return run.outcome.result()
+        return run.resumed.result() if run and run.resumed.done() else None
 
     def report(self, path: str, record: Record | None) -> Report | None:
         """With the fixes that `--update` may make."""

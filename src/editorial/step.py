@@ -6,7 +6,7 @@ Each kind of step is a module of `kinds`. Reading, running and checking know onl
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 if TYPE_CHECKING:
     from editorial.check.report import Report
@@ -24,6 +24,11 @@ class Request(ABC, Generic[Result]):
     """All that the run depends on. What the page claims, and where, is no part of it."""
 
     code: str
+    stands_alone: ClassVar[bool] = False  # it uses nothing that a cell has made
+
+    @property
+    def prepares(self) -> bool:
+        return type(self).prepare is not Request.prepare
 
     def prepare(self, session: "Session") -> None:
         """Called in the snippet's process, before its first cell."""

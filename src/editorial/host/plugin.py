@@ -72,7 +72,7 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         pipeline.memo.refresh()
         self._site = pipeline.site(with_drafts=self._is_preview)
         # The snippets start now, and run while MkDocs gets ready.
-        pipeline.start(pipeline.stale(self._site.pages))
+        pipeline.start(pipeline.stale(self._site.pages), may_resume=self._is_preview)
         self._findings: list[Finding] = []
         self._publisher = Publisher(self._site, self._settings(config), pipeline.memo)
         config.markdown_extensions = []  # MkDocs is given no Markdown to convert

@@ -25,6 +25,7 @@ class Judge(Request[Judged]):
     checker: str
     bans: tuple[str, ...]
     wrong: list[str]
+    stands_alone = True
 
     def run(self, session: Session) -> Judged:
         verdict = judge(self.code, self.setup, self.checker, self.bans, may_overwrite=False)

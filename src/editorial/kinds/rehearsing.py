@@ -22,6 +22,7 @@ class Written(TypedDict):
 class Rehearse(Request[Written]):
     plot: str
     submission: str
+    stands_alone = True
 
     def run(self, session: Session) -> Written:
         namespace: dict[str, Any] = {"__name__": "__main__"}

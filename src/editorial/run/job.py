@@ -1,18 +1,17 @@
 """One run of one page: what the worker is asked, and the record made from its answer."""
 
 import ast
-import glob
 import json
 import math
 import pickle
-import posixpath
 import shutil
 import sys
 import threading
+from contextlib import suppress
 from dataclasses import astuple, dataclass, field
-from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 from editorial import limits
 from editorial.findings import Finding
@@ -22,11 +21,12 @@ from editorial.read.page import Page
 from editorial.read.snippet import modules_in
 from editorial.run import record as records
 from editorial.run import supervisor, surroundings
-from editorial.run.launcher import Launcher, ServerGone
+from editorial.run.launcher import Launcher, Line, ServerGone
 from editorial.run.libraries import distribution, third_party, versions, with_requirements
 from editorial.run.mirror import Mirror
 from editorial.run.reach import helper_texts, input_names
 from editorial.run.record import Record
+from editorial.run.resuming import Kept
 from editorial.run.worker.order import Order, Outcome, Task, Touched
 
 # macOS has a fork too, but its system libraries do not survive one.
@@ -45,11 +45,15 @@ class Job:
     def modules(self) -> set[str]:
         return self.page.snippet.imported.union(*(s.request.modules() for s in self.page.steps))
 
-    def run(self, launcher: Launcher, mirror: Mirror) -> Record:
-        folder = mirror.root.parent / "job"
+    def run(self, launcher: Launcher, mirror: Mirror, kept: Kept | None = None) -> Record:
+        """With `kept`, the run leaves its checkpoints there."""
         try:
-            self._prepare(mirror, folder)
-            outcome = self._execute(launcher, mirror, folder)
+            mirror.refresh()
+            folder = self._write_order(mirror, {}, kept.address if kept else "")
+            if kept:
+                kept.note_disk()
+            how = "fork" if self._may_fork(launcher) else "spawn"
+            outcome = self._execute(launcher, how, mirror, folder)
         except ServerGone:
             outcome = self._failed(
                 Finding(self.page.snippet.path, 1, "the process that runs snippets was stopped")
@@ -60,11 +64,27 @@ class Job:
             )
         return self._record(outcome, mirror)
 
-    def _execute(self, launcher: Launcher, mirror: Mirror, folder: Path) -> Outcome:
+    def resume(self, kept: Kept) -> Record | None:
+        """What a full run would show, if a checkpoint can give it. It is not for storing."""
+        with kept.in_use:
+            for line in kept.lines_for(self.page):
+                with suppress(ServerGone, OSError):  # such as one that made room for a later one
+                    folder = self._write_order(kept.mirror, kept.known(self.page))
+                    outcome = self._execute(line, "fork", kept.mirror, folder)
+                    return Record(
+                        request=records.request_digest(self.page),
+                        results=outcome["results"],
+                        figures={name: svg.encode() for name, svg in outcome["figures"].items()},
+                        libraries=kept.libraries,
+                        failures=[Finding(*failure) for failure in outcome["failures"]],
+                    )
+        return None
+
+    def _execute(self, line: Line, how: str, mirror: Mirror, folder: Path) -> Outcome:
         seconds = self.timeout or (limits.SLOW_SECONDS if self.page.meta.slow else limits.SECONDS)
-        pid = launcher.ask(**{"fork" if self._may_fork(launcher) else "spawn": str(folder)})
+        pid = line.ask(**{how: str(folder)})
         stopped = supervisor.supervise(pid, folder, seconds, self.cancelled)
-        status = launcher.ask(end=pid)
+        status = line.ask(end=pid)
         stopped = stopped or supervisor.output_excess(folder)
         if not stopped and (folder / "result.json").exists():
             outcome: Outcome = json.loads((folder / "result.json").read_bytes())
@@ -95,13 +115,16 @@ class Job:
             seconds=0,
         )
 
-    def _prepare(self, mirror: Mirror, folder: Path) -> None:
-        mirror.refresh()
+    def _write_order(self, mirror: Mirror, known: dict[int, Any], keeper: str = "") -> Path:
+        folder = mirror.root.parent / "job"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         for name in ("stdout", "stderr", "trace"):
             (folder / name).touch()
         page = self.page
+        script = mirror.root / page.snippet.path
+        script.parent.mkdir(parents=True, exist_ok=True)
+        script.write_text(page.snippet.text, "utf-8")
         tasks = [Task(step.request, step.cell, step.line) for step in page.steps]
         order = Order(
             mirror.root,
@@ -111,8 +134,12 @@ class Job:
             page.snippet.text,
             self.reseed,
             tasks,
+            known,
+            keeper,
+            mirror.temporary,
         )
         (folder / "order.pickle").write_bytes(pickle.dumps(order))
+        return folder
 
     def _record(self, outcome: Outcome, mirror: Mirror) -> Record:
         touched = outcome["touched"]
@@ -125,20 +152,19 @@ class Job:
         # One that it does without today, as in `try: import`, may be installed tomorrow.
         indirect |= {distribution(package) for package in packages if not versions([package])}
         names = input_names(self.project, self.page, touched["paths"])
+        covers = partial(surroundings.covers, self.project)
         failures = [Finding(*failure) for failure in outcome["failures"]]
         failures += [
             Finding(path, 1, f"the file cannot be copied for the run of {self.page.path}: {cause}")
             for path, cause in mirror.failed.items()
-            if self._covers(names, path)
+            if covers(names, path)
         ]
         names |= {f"import:{name}" for name in touched["loose"]}
         names |= {f"library:{name}" for name in indirect - libraries.keys()}
         inputs = {name: surroundings.state(self.project, name) for name in sorted(names)}
         # The states are taken first, so a save can fall only before this look or after both.
         changed = mirror.changed()
-        inputs |= {
-            n: "changed during the run" for n in names for p in changed if self._covers({n}, p)
-        }
+        inputs |= {n: "changed during the run" for n in names for p in changed if covers({n}, p)}
         return Record(
             request=records.request_digest(self.page),
             results=outcome["results"],
@@ -149,16 +175,6 @@ class Job:
             cost=2 ** math.ceil(math.log2(max(outcome["seconds"], 1))),
             failures=failures,
         )
-
-    def _covers(self, names: set[str], path: str) -> bool:
-        if path in names or f"{posixpath.dirname(path)}/" in names:
-            return True
-        patterns = (name for name in names if name.endswith(("/**", "/*.py")))
-        is_inside = any(
-            fnmatchcase(path, glob.escape(folder) + "/" + last)
-            for folder, last in map(posixpath.split, patterns)
-        )
-        return is_inside and not surroundings.is_written(self.project, path)
 
 
 def _dotted_names(statements: list[ast.stmt]) -> set[str]:

@@ -8,7 +8,7 @@ import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from editorial.run.libraries import installation_stamp
 from editorial.run.record import STYLE, style_digest
@@ -29,11 +29,39 @@ class ServerGone(Exception):
     pass
 
 
-class Launcher:
+class Line:
+    """To a process that starts others: see `Children`."""
+
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests = requests
+        self._replies = replies
+        self._lock = threading.Lock()
+
+    def greeting(self) -> int | None:
+        """The number that a checkpoint sends unasked, if it lived to send it."""
+        with suppress(OSError, ValueError):
+            return int(self._replies.readline())
+        return None
+
+    def ask(self, **request: Any) -> int:
+        with self._lock:
+            try:
+                self._requests.write(json.dumps(request).encode() + b"\n")
+                self._requests.flush()
+                return int(self._replies.readline())
+            except (OSError, ValueError):
+                raise ServerGone from None
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._requests.close()
+        self._replies.close()
+
+
+class Launcher(Line):
     def __init__(self) -> None:
         self.scratch = Path(tempfile.mkdtemp(prefix="editorial-")).resolve()
         self._stamp = (installation_stamp(), style_digest())
-        self._lock = threading.Lock()
         # In a session of its own, Ctrl-C does not reach it before it has cleaned up.
         self._server = subprocess.Popen(
             [sys.executable, "-P", "-m", "editorial.run.server", str(self.scratch)],
@@ -43,6 +71,8 @@ class Launcher:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
+        assert self._server.stdin and self._server.stdout
+        super().__init__(self._server.stdin, self._server.stdout)
 
     @property
     def is_usable(self) -> bool:
@@ -50,19 +80,6 @@ class Launcher:
         is_alive = self._server.poll() is None
         return is_alive and self._stamp == (installation_stamp(), style_digest())
 
-    def ask(self, **request: Any) -> int:
-        assert self._server.stdin and self._server.stdout
-        with self._lock:
-            try:
-                self._server.stdin.write(json.dumps(request).encode() + b"\n")
-                self._server.stdin.flush()
-                return int(self._server.stdout.readline())
-            except (OSError, ValueError):
-                raise ServerGone from None
-
     def close(self) -> None:
-        assert self._server.stdin and self._server.stdout
-        with suppress(OSError):
-            self._server.stdin.close()
+        super().close()
         self._server.wait()
-        self._server.stdout.close()

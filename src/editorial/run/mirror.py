@@ -39,12 +39,15 @@ class Mirror:
     def __init__(self, original: Path, root: Path) -> None:
         self.original = original
         self.root = root
+        self.temporary = root.with_name("tmp")  # the snippet's, if its run leaves checkpoints
         self.copied: dict[str, Stamp] = {}
         self.failed: dict[str, str] = {}  # the files that could not be copied, and why
 
     def refresh(self) -> None:
         """Undo what the last snippet wrote, and copy what the author has changed."""
         self.root.mkdir(parents=True, exist_ok=True)
+        shutil.rmtree(self.temporary, ignore_errors=True)
+        self.temporary.mkdir()
         self.copied = dict(entries(str(self.original), ""))
         self.failed = {}
         present = dict(entries(str(self.root), "", is_copy=True))

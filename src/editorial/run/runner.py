@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
@@ -16,6 +16,9 @@ from editorial.run.record import Record
 if TYPE_CHECKING:
     from editorial.run.job import Job
     from editorial.run.launcher import Launcher
+    from editorial.run.resuming import Kept
+
+Early = Callable[[Record], None]
 
 
 def cores() -> int:
@@ -50,11 +53,13 @@ class Runner:
         self._idle_mirrors: list[Mirror] = []
         self._busy = 0
         self._jobs: set[Job] = set()
+        self._kept: Kept | None = None  # of the page that was last run by itself
 
     def close(self) -> None:
         for job in list(self._jobs):
             job.cancelled.set()
         self._pool.shutdown(cancel_futures=True)
+        self._replace_kept(None)
         while self._launchers:
             self._launchers.pop().close()
 
@@ -63,32 +68,66 @@ class Runner:
             if job.page.path == page:
                 job.cancelled.set()
 
-    def start(self, pages: Iterable[Page], reseed: int = 0) -> dict[Page, Future[Record]]:
-        """Run these pages, the longest first."""
+    def start(
+        self, pages: Iterable[Page], reseed: int = 0, early: Early | None = None
+    ) -> dict[Page, Future[Record]]:
+        """Run these pages, the longest first.
+
+        With `early`, each leaves checkpoints. If the last run left any, `early` is first given
+        the record of a run that was resumed there.
+        """
         futures = {}
         for page in sorted(pages, key=lambda page: -_expected_cost(self.project, page)):
             from editorial.run.job import Job  # most builds run nothing, and skip its imports
 
             job = Job(self.project, page, self.timeout, reseed)
             self._jobs.add(job)
-            futures[page] = self._pool.submit(self._run, job)
+            futures[page] = self._pool.submit(self._run, job, early)
         return futures
 
-    def _run(self, job: "Job") -> Record:
+    def _run(self, job: "Job", early: Early | None) -> Record:
+        from editorial.run.job import CAN_FORK
+        from editorial.run.resuming import Kept
+
         launcher, mirror = self._take_seat()
+        kept = Kept(job.page, launcher, mirror) if early and CAN_FORK else None
         try:
-            record = job.run(launcher, mirror)
+            resumed = job.resume(last) if kept and (last := self._kept) else None
+            if early and resumed and not job.cancelled.is_set():
+                early(resumed)
+            record = job.run(launcher, mirror, kept)
+            if kept and not job.cancelled.is_set():
+                kept.collect(record)
+                self._replace_kept(kept)
         finally:
             self._jobs.discard(job)
             with self._lock:
                 self._busy -= 1
-                if launcher is self._launchers[-1]:
-                    self._idle_mirrors.append(mirror)
+            if not kept:
+                self._give_back(launcher, mirror)
+            elif kept is not self._kept:
+                self._drop(kept)
         if self.stores and not (job.reseed or job.cancelled.is_set()):
-            self._keep(job.page.path, record)
+            self._store(job.page.path, record)
         return record
 
-    def _keep(self, page: str, record: Record) -> None:
+    def _replace_kept(self, kept: "Kept | None") -> None:
+        with self._lock:
+            last, self._kept = self._kept, kept
+        if last:
+            self._drop(last)
+
+    def _drop(self, kept: "Kept") -> None:
+        with kept.in_use:
+            if kept.close():
+                self._give_back(kept.launcher, kept.mirror)
+
+    def _give_back(self, launcher: "Launcher", mirror: Mirror) -> None:
+        with self._lock:
+            if launcher is self._launchers[-1]:
+                self._idle_mirrors.append(mirror)
+
+    def _store(self, page: str, record: Record) -> None:
         if record.failures:
             if records.load_fresh(self.project, page, record.request):
                 records.remove(self.project, page)  # or the next build would publish it as checked

@@ -1,25 +1,21 @@
 """Starts each snippet's process: by a fork, with the libraries already imported, or afresh.
 
-It answers one JSON line with another. When its input closes, for whatever reason, it kills every
-process that it started and removes the scratch folder.
+When its input closes, it removes the scratch folder.
 """
 
 import gc
 import importlib
 import io
-import json
 import os
 import shutil
-import signal
-import subprocess
 import sys
 from contextlib import suppress
-
-import psutil
+from typing import NoReturn
 
 import editorial.kinds  # noqa: F401  (once here, and not in each child that unpickles a request)
 from editorial.run.libraries import PRELOADED
 from editorial.run.worker import main as worker
+from editorial.run.worker.children import Children, exit_now
 
 # These change other modules when they are imported.
 _NEVER = ("sklearn.experimental", "sympy.abc")
@@ -59,26 +55,14 @@ def _draw_once() -> None:
     figure.savefig(io.BytesIO(), format="svg")
 
 
-def _fork(folder: str) -> int:
-    if pid := os.fork():
-        return pid
-    try:
-        gc.enable()
-        os.setsid()
-        worker.main(folder)
-    finally:
-        worker.exit_now(1)
+def _get_ready(preload: list[str], unimported: list[str]) -> int:
+    _preload(preload)
+    return int(_would_lend(unimported))
 
 
-def _end(pid: int, process: "subprocess.Popen[bytes] | None") -> int:
-    with suppress(psutil.Error):
-        for member in (*psutil.Process(pid).children(recursive=True), psutil.Process(pid)):
-            with suppress(psutil.Error):
-                member.kill()
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)
-    return process.wait() if process else os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+def _work(folder: str) -> NoReturn:
+    gc.enable()
+    worker.main(folder)
 
 
 def serve(scratch: str) -> None:
@@ -86,30 +70,11 @@ def serve(scratch: str) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    if sys.platform != "win32":
-        os.register_at_fork(after_in_child=requests.close)
-        os.register_at_fork(after_in_child=replies.close)
-    running: dict[int, subprocess.Popen[bytes] | None] = {}
     try:
-        for line in requests:
-            match json.loads(line):
-                case {"preload": modules, "unimported": unimported}:
-                    _preload(modules)
-                    answer = int(_would_lend(unimported))
-                case {"fork": folder}:
-                    running[answer := _fork(folder)] = None
-                case {"spawn": folder}:
-                    command = [sys.executable, "-P", "-m", worker.__name__, folder]
-                    process = subprocess.Popen(command, start_new_session=True)
-                    running[answer := process.pid] = process
-                case {"end": pid}:
-                    answer = _end(pid, running.pop(pid))
-            replies.write(b"%d\n" % answer)
+        Children(_work).serve(requests, replies, _get_ready)
     finally:
-        for pid, started in running.items():
-            _end(pid, started)
         shutil.rmtree(scratch, ignore_errors=True)
-        worker.exit_now(0)
+        exit_now(0)
 
 
 if __name__ == "__main__":

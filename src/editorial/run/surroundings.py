@@ -10,9 +10,11 @@
 | `library:name` | its version                                                     |
 """
 
+import glob
 import os
 import posixpath
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -102,3 +104,15 @@ def _module(name: str) -> str | None:
         root = Path(next(iter(spec.submodule_search_locations))).parent
         return _tree(root, _files_below(root, name))
     return _file(Path(spec.origin)) if spec and spec.origin else None
+
+
+def covers(project: Project, names: set[str], path: str) -> bool:
+    """Whether a change of this file changes one of the inputs with these names."""
+    if path in names or f"{posixpath.dirname(path)}/" in names:
+        return True
+    patterns = (name for name in names if name.endswith(("/**", "/*.py")))
+    is_inside = any(
+        fnmatchcase(path, glob.escape(folder) + "/" + last)
+        for folder, last in map(posixpath.split, patterns)
+    )
+    return is_inside and not is_written(project, path)

@@ -10,9 +10,12 @@ from editorial.read.printed import as_shown
 class Capture:
     def __init__(self, folder: Path, root: Path) -> None:
         self._prefix = f"{root}{os.sep}"
+        self.move_to(folder)
+        self._stdout = sys.stdout = open(1, "w", 1, "utf-8", closefd=False)  # noqa: SIM115
+
+    def move_to(self, folder: Path) -> None:
         for descriptor, name in ((1, "stdout"), (2, "stderr")):
             os.dup2(os.open(folder / name, os.O_WRONLY | os.O_APPEND), descriptor)
-        self._stdout = sys.stdout = open(1, "w", 1, "utf-8", closefd=False)  # noqa: SIM115
         self._printed = (folder / "stdout").open("rb")
 
     def take(self) -> str:

@@ -5,36 +5,37 @@ import __future__
 import ast
 import faulthandler
 import json
+import linecache
 import os
 import pickle
 import random
 import signal
 import sys
+import tempfile
 import time
 import types
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from editorial.read.snippet import Cell, read_snippet
 from editorial.run.worker import effects
 from editorial.run.worker.capture import Capture
+from editorial.run.worker.checkpoints import Checkpoints
+from editorial.run.worker.children import exit_now
 from editorial.run.worker.failures import Failure, describe
 from editorial.run.worker.inputs import Inputs
-from editorial.run.worker.order import Order, Outcome
+from editorial.run.worker.order import Order, Outcome, Task
 from editorial.run.worker.seeds import with_shifted_seed
 from editorial.run.worker.session import Session
 from editorial.step import END
 
-exit_now = os._exit
-
 
 class Worker:
     def __init__(self, folder: Path) -> None:
-        self.order: Order = pickle.loads((folder / "order.pickle").read_bytes())
+        self._take_order(folder)
         self.root = self.order.root
         self.file = self.root / self.order.snippet
-        self.snippet = read_snippet(self.order.snippet, self.order.text)
-        self.trace = (folder / "trace").open("ab", buffering=0)
         self.capture = Capture(folder, self.root)
         self.module = types.ModuleType("__main__")
         self.session = Session(self.root, self.order.page, self.capture, folder)
@@ -44,41 +45,82 @@ class Worker:
             from editorial.run.worker.shell import Shell  # a plain snippet never loads IPython
 
             self.shell = Shell(self.module, self.session)
-        self.results: list[Any] = [None] * len(self.order.tasks)
         self.failures: list[Failure] = []
+        self.cells_run = 0
 
-    def run(self) -> Outcome:
-        self._become_script()
-        inputs = Inputs(self.root, self.order.original)
-        self._reseed()
-        try:
-            for task in self.order.tasks:
-                task.request.prepare(self.session)
-            (self.shell or self.figures).watch(self.snippet.imported)
-            for index, cell in enumerate(self.snippet.cells):
-                self.session.printed = self._run_cell(cell)
-                if cell.name:
-                    self._run_steps(cell.name, self.snippet.cells[index + 1 :])
-            self.figures.render_open()
-        except BaseException as error:
-            self.failures.append(describe(error, self.root, self.order.snippet, 1))
-        else:
-            self._run_steps(END, [])
-        return {
-            "results": self.results,
-            "figures": self.figures.rendered,
-            "touched": inputs.finish(),
-            "failures": self.failures,
-            "seconds": time.process_time(),
-        }
-
-    def _become_script(self) -> None:
+    def _take_order(self, folder: Path) -> None:
+        self.folder, self.pid = folder, os.getpid()
+        self.order: Order = pickle.loads((folder / "order.pickle").read_bytes())
+        self.snippet = read_snippet(self.order.snippet, self.order.text)
+        self.results = [self.order.known.get(index) for index in range(len(self.order.tasks))]
+        self.trace = (folder / "trace").open("ab", buffering=0)
         faulthandler.enable(self.trace)
         if sys.platform != "win32":
             faulthandler.register(signal.SIGUSR1, self.trace)
-        self.file.parent.mkdir(parents=True, exist_ok=True)
-        self.file.write_text(self.order.text, "utf-8")
+
+    def run(self) -> NoReturn:
+        self._become_script()
+        self.inputs = Inputs(self.root, self.order.original)
+        self._reseed()
+        self._finish(self._start)
+
+    def _start(self) -> None:
+        for task in self.order.tasks:
+            task.request.prepare(self.session)
+        (self.shell or self.figures).watch(self.snippet.imported)
+        keeper = self.order.keeper
+        self._run_cells(Checkpoints(keeper, self._resume) if keeper else None)
+
+    def _resume(self, folder: str) -> NoReturn:
+        """In a fork of a checkpoint: the order is new, but the same up to the cell just run."""
+        cells = self.snippet.cells[: self.cells_run]
+        done = [self.results[index] for cell in cells[:-1] for index in self._due_after(cell)]
+        self._take_order(Path(folder))
+        places = (index for cell in cells[:-1] for index in self._due_after(cell))
+        for index, result in zip(places, done, strict=True):
+            self.results[index] = result
+        self.capture.move_to(self.folder)
+        self.session.scratch = self.folder
+        linecache.clearcache()
+
+        def run_on() -> None:
+            self._run_steps(self._due_after(cells[-1]))
+            self._run_cells(None)
+
+        self._finish(run_on)
+
+    def _run_cells(self, checkpoints: Checkpoints | None) -> None:
+        for cell in self.snippet.cells[self.cells_run :]:
+            self.session.printed = self._run_cell(cell)
+            self.cells_run += 1
+            if checkpoints and not self.failures:
+                checkpoints.offer(self.cells_run - 1)
+            self._run_steps(self._due_after(cell))
+        self.figures.render_open()
+
+    def _finish(self, run_cells: Callable[[], None]) -> NoReturn:
+        try:
+            run_cells()
+        except BaseException as error:
+            self.failures.append(describe(error, self.root, self.order.snippet, 1))
+        else:
+            self._run_steps(self._due(END))
+        outcome: Outcome = {
+            "results": self.results,
+            "figures": self.figures.rendered,
+            "touched": self.inputs.finish(),
+            "failures": self.failures,
+            "seconds": time.process_time(),
+        }
+        if os.getpid() == self.pid:
+            (self.folder / "result.tmp").write_text(json.dumps(outcome))
+            (self.folder / "result.tmp").replace(self.folder / "result.json")
+        exit_now(0)
+
+    def _become_script(self) -> None:
         os.chdir(self.file.parent)
+        if self.order.keeper:  # which must see every file that the snippet writes
+            os.environ["TMPDIR"] = tempfile.tempdir = str(self.order.temporary)
         sys.argv[:] = [self.file.name]
         sys.path.insert(0, str(self.file.parent))
         sys.dont_write_bytecode = True
@@ -87,10 +129,9 @@ class Worker:
         for name in self.snippet.imported:
             if Path(f"{name}.py").exists():  # a helper hides a preloaded module of its name
                 sys.modules.pop(name, None)
-        own_pid = os.getpid()
 
         def refuse_exit(status: int) -> NoReturn:
-            if os.getpid() != own_pid:
+            if os.getpid() != self.pid:
                 exit_now(status)
             raise SystemExit(status)
 
@@ -122,9 +163,15 @@ class Worker:
         self.session.follow(namespace)
         return printed
 
-    def _run_steps(self, cell: str, later: list[Cell]) -> None:
-        page, session = self.order.page, self.session
-        due = {index: task for index, task in enumerate(self.order.tasks) if task.cell == cell}
+    def _due(self, cell: str) -> dict[int, Task]:
+        tasks = enumerate(self.order.tasks)
+        return {n: task for n, task in tasks if task.cell == cell and n not in self.order.known}
+
+    def _due_after(self, cell: Cell) -> dict[int, Task]:
+        return self._due(cell.name) if cell.name else {}
+
+    def _run_steps(self, due: dict[int, Task]) -> None:
+        page, session, later = self.order.page, self.session, self.snippet.cells[self.cells_run :]
         guard = effects.Guard(self.snippet, vars(self.module), later, list(due.values()))
         for index, task in due.items():
             self.trace.write(f"at {page}:{task.line}\n".encode())
@@ -139,12 +186,7 @@ class Worker:
 
 
 def main(folder: str) -> NoReturn:
-    own_pid = os.getpid()
-    result = Worker(Path(folder)).run()
-    if os.getpid() == own_pid:
-        Path(folder, "result.tmp").write_text(json.dumps(result))
-        Path(folder, "result.tmp").replace(Path(folder, "result.json"))
-    exit_now(0)
+    Worker(Path(folder)).run()
 
 
 if __name__ == "__main__":

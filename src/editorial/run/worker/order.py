@@ -21,6 +21,9 @@ class Order(NamedTuple):
     text: str
     reseed: int
     tasks: list[Task]
+    known: dict[int, Any]  # the results that need not be found again, by the index of their task
+    keeper: str  # the address to which checkpoints connect, if any are wanted
+    temporary: Path
 
 
 class Touched(TypedDict):
