@@ -5,88 +5,8 @@ import torch
 from torch import nn
 
 SEED = 0
+rng = np.random.default_rng(SEED)
 torch.manual_seed(SEED)
-
-
-# %% batch_norm
-class BatchNorm(nn.Module):
-    def __init__(self, d: int) -> None:
-        super().__init__()
-        self.gamma = nn.Parameter(torch.ones(d))  # a Parameter is trained
-        self.beta = nn.Parameter(torch.zeros(d))
-        self.register_buffer("mean", torch.zeros(d))  # a buffer is only stored
-        self.register_buffer("var", torch.ones(d))
-
-    def forward(self, X: torch.Tensor) -> torch.Tensor:
-        mean, var = self.mean, self.var
-        if self.training:
-            mean, var = X.mean(dim=0), X.var(dim=0, correction=0)
-            with torch.no_grad():  # move a tenth of the way to this batch
-                self.mean += (mean - self.mean) / 10
-                self.var += (X.var(dim=0, correction=1) - self.var) / 10
-        return self.gamma * (X - mean) / torch.sqrt(var + 1e-5) + self.beta
-
-
-# %% depth_plot
-def sizes(normalise: bool, scale: float) -> list[float]:
-    """The standard deviation of the values after each of 12 layers."""
-    H, result = torch.randn(200, 64), []
-    for _ in range(12):
-        Z = H @ (scale * torch.randn(64, 64))
-        H = torch.relu(BatchNorm(64)(Z) if normalise else Z)
-        result.append(H.std().item())
-    return result
-
-
-fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.1), sharey=True)
-last = {}
-for ax, normalise in zip(axes, (False, True)):
-    for name, scale, style in [("large", 0.5, "o-"), ("small", 0.05, "s--")]:
-        curve = sizes(normalise, scale)
-        ax.semilogy(range(1, 13), curve, style, ms=4, label=f"{name} weights")
-        last[normalise, name] = curve[-1]
-    ax.set(title="Normalised" if normalise else "Plain", xlabel="layer")
-    ax.set_xticks([1, 4, 8, 12])
-axes[0].set_ylabel("standard deviation")
-axes[1].legend(loc="lower center")
-plt.show()
-
-# %% batch_norm_test
-ours, theirs = BatchNorm(3), nn.BatchNorm1d(3)
-gaps = []
-for training in (True, True, False):
-    batch = 5 * torch.randn(8, 3) + 2
-    difference = ours.train(training)(batch) - theirs.train(training)(batch)
-    gaps.append(difference.abs().max().item())
-
-
-# %% dropout
-class Dropout(nn.Module):
-    def __init__(self, p: float) -> None:
-        super().__init__()
-        self.p = p
-
-    def forward(self, H: torch.Tensor) -> torch.Tensor:
-        if not self.training:
-            return H
-        keep = torch.rand_like(H) >= self.p  # a new mask for every call
-        return H * keep / (1 - self.p)
-
-
-# %% dropout_plot
-P = 0.25
-dropped = Dropout(P)(torch.full((20_000, 8), 6.0))
-fig, ax = plt.subplots(figsize=(6.4, 2.5))
-table = torch.cat([dropped[:4], dropped.mean(dim=0, keepdim=True)]).numpy()
-for (i, j), value in np.ndenumerate(table):
-    colour = "C2" if i == 4 else "C0"
-    ax.fill_between([j, j + 0.9], -i, 0.85 - i, color=colour, alpha=value / 20, lw=0)
-    text = f"{value:.1f}" if i == 4 else f"{value:.0f}"
-    ax.text(j + 0.45, 0.38 - i, text, ha="center", va="center")
-names = ["call 1", "call 2", "call 3", "call 4", "mean of many"]
-ax.set_yticks(0.42 - np.arange(5), names)
-ax.set(xticks=[], xlabel="eight neurons, each with the value 6", frame_on=False)
-plt.show()
 
 
 # %% slide
@@ -117,6 +37,12 @@ for ax, array, title, corner, side in [
     ax.set(title=title, aspect="equal", xlim=(0, 6), ylim=(-5, 1))
     ax.axis("off")
 plt.show()
+
+
+# %% channels
+layer = nn.Conv2d(3, 4, kernel_size=2)  # 3 channels in, 4 channels out
+print("weights:", layer.weight.shape)
+print("output: ", layer(torch.zeros(10, 3, 6, 6)).shape)
 
 # %% network
 network = nn.Sequential(
@@ -244,3 +170,18 @@ def check_backward(backward: Callable[..., np.ndarray]) -> None:
                 expected[index] += sign * np.sum(G * Y) / 2e-6
         found = backward(X.copy(), G.copy(), eps)
         np.testing.assert_allclose(found, expected, atol=1e-6, strict=True)
+
+
+# %% draw_row
+f1, f2 = rng.integers(2, 4), -rng.integers(1, 4)
+r1, r2, r3, r4 = rng.integers(0, 7, 4)
+
+# %% draw_windows
+side, reach = int(rng.integers(12, 50)), int(rng.choice([3, 5]))
+border, step = int(rng.integers(1, 3)), int(rng.integers(2, 4))
+
+# %% draw_filters
+c_in, c_out = int(rng.integers(2, 6)), int(rng.integers(4, 11))
+
+# %% draw_pool
+pictures, c_in, rows, columns = (2 * rng.integers(2, 9, 4)).tolist()

@@ -1,15 +1,28 @@
 # %% setup
+from fractions import Fraction
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-import seaborn as sns
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
-from sklearn.metrics import confusion_matrix, f1_score
-from sklearn.model_selection import KFold, cross_val_score, train_test_split
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+from sklearn.metrics import f1_score, precision_score, recall_score, roc_auc_score
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 SEED = 0
+
+# %% safe_steps
+steps = {
+    "A": lambda column: column.fillna(column.mean()),
+    "B": lambda column: (column - column.mean()) / column.std(),
+    "C": lambda column: column / 1000,
+}
+# The last row is a test row. Does changing it change the training rows?
+one, other = pd.Series([1, np.nan, 3, 5]), pd.Series([1, np.nan, 3, 50])
+is_safe = {key: step(one)[:3].equals(step(other)[:3]) for key, step in steps.items()}
+
 
 # %% kiosk
 DAYS = 250
@@ -21,113 +34,33 @@ weather = days["sky"].map({"sun": 8, "cloud": 0, "rain": -8})
 days["sold"] = (usual + weather + rng.normal(0, 5, DAYS)).round().astype(int)
 days.loc[2::25, "temp"] = np.nan  # on some days the thermometer was not read
 
+
+# %% find_small_auc
+small_auc = roc_auc_score([1, 1, 0, 0, 0, 0], [9, 4, 7, 5, 2, 1])
+
+# %% auc
+positives, negatives = np.array([0.9, 0.6]), np.array([0.7, 0.3, 0.1])
+wins = positives[:, None] > negatives
+print(wins)
+print(wins.mean().round(2))
+
 # %% look
 print(days.head(4))
 
-# %% split
-train, test = train_test_split(days.dropna(), test_size=1 / 4, random_state=SEED)
 
-# %% sales_plot
-fig, ax = plt.subplots()
-skies = ["cloud", "sun", "rain"]
-sns.scatterplot(train, x="temp", y="sold", hue="sky", hue_order=skies, ax=ax)
-ax.set(xlabel="temperature (°C)", ylabel="ice creams sold")
-plt.show()
+# %% prepare
+train = days.head(200)  # the days are in random order
+filled = train.fillna({"temp": train["temp"].mean()})
+print(pd.get_dummies(filled, dtype=int).head(4).round(1))
 
-# %% line
-x, y = train["temp"].to_numpy(), train["sold"].to_numpy()
-w = np.mean((x - x.mean()) * (y - y.mean())) / x.var()
-b = y.mean() - w * x.mean()
+# %% leak
+noise, coins = rng.normal(size=(200, 5000)), rng.integers(2, size=200)
 
-line = LinearRegression().fit(x[:, None], y)  # X must have the shape (n, d)
-print(f"by hand: {w:.2f} {b:.2f}")
-print(f"library: {line.coef_[0]:.2f} {line.intercept_:.2f}")
+chosen = SelectKBest(k=50).fit(noise, coins).transform(noise)  # sees every label
+leaky_score = cross_val_score(LogisticRegression(), chosen, coins).mean()
 
-
-# %% curves
-def curve(degree: int, last: LinearRegression | Ridge) -> Pipeline:
-    powers = PolynomialFeatures(degree, include_bias=False)
-    return make_pipeline(StandardScaler(), powers, StandardScaler(), last)
-
-
-X_few, y_few = x[:20, None], y[:20]
-models = {degree: curve(degree, LinearRegression()) for degree in (1, 2, 12)}
-training_error = {
-    degree: np.mean((model.fit(X_few, y_few).predict(X_few) - y_few) ** 2)
-    for degree, model in models.items()
-}
-
-# %% curves_plot
-grid = np.linspace(4, 34, 200)[:, None]
-fig, ax = plt.subplots()
-ax.plot(x[20:], y[20:], ".", color="gray", alpha=0.4, label="days not used")
-for degree, model in models.items():
-    ax.plot(grid, model.predict(grid), label=f"degree {degree}")
-ax.plot(X_few, y_few, "ko", markersize=5, label="the 20 days")
-ax.set(xlabel="temperature (°C)", ylabel="ice creams sold", ylim=(0, 180))
-ax.legend(loc="lower center")
-plt.show()
-
-
-# %% cross_validate
-def cv_error(model: Pipeline, X: np.ndarray, y: np.ndarray, k: int = 5) -> float:
-    errors = []
-    for held in np.array_split(np.arange(len(y)), k):
-        rest = np.delete(np.arange(len(y)), held)
-        model.fit(X[rest], y[rest])  # each fit starts again from nothing
-        errors.append(np.mean((model.predict(X[held]) - y[held]) ** 2))
-    return np.mean(errors)
-
-
-validation_error = {d: cv_error(model, X_few, y_few) for d, model in models.items()}
-
-# %% library_cv
-scores = cross_val_score(
-    models[2], X_few, y_few, cv=KFold(5), scoring="neg_mean_squared_error"
-)
-
-# %% ridge
-penalised_error = cv_error(curve(12, Ridge(alpha=1)), X_few, y_few)
-
-# %% final
-X_test, y_test = test[["temp"]].to_numpy(), test["sold"].to_numpy()
-final = models[2].fit(x[:, None], y)
-test_error = np.mean((final.predict(X_test) - y_test) ** 2)
-baseline_error = np.mean((y.mean() - y_test) ** 2)
-
-# %% logistic
-BUSY = 120
-busy, busy_test = y > BUSY, y_test > BUSY
-classifier = LogisticRegression().fit(x[:, None], busy)
-p = classifier.predict_proba(X_test)[:, 1]  # column 1 is the chance of "yes"
-log_loss = -np.log(np.where(busy_test, p, 1 - p)).mean()
-
-# %% logistic_plot
-fig, (left, right) = plt.subplots(1, 2, figsize=(7.2, 3.1))
-left.plot(x, busy, "|", color="gray")
-left.plot(grid, classifier.predict_proba(grid)[:, 1])
-left.set(xlabel="temperature (°C)", ylabel="probability of a busy day")
-given = np.linspace(0.01, 1, 100)
-right.plot(given, -np.log(given), color="C1")
-right.set(xlabel="probability given to the truth", ylabel="log loss")
-plt.show()
-
-# %% metrics
-said_yes = p >= 1 / 2
-tp, fp = np.sum(said_yes & busy_test), np.sum(said_yes & ~busy_test)
-fn, tn = np.sum(~said_yes & busy_test), np.sum(~said_yes & ~busy_test)
-f1 = 2 * tp / (2 * tp + fp + fn)
-
-# %% confusion_plot
-counts = confusion_matrix(busy_test, said_yes)
-names = np.array([["TN", "FP"], ["FN", "TP"]])
-fig, ax = plt.subplots(figsize=(4, 3))
-shades = {"cmap": "Blues", "vmax": 2 * counts.max(), "cbar": False}
-words = {"annot": names + " = " + counts.astype(str), "annot_kws": {"color": "#111111"}}
-sns.heatmap(counts, fmt="", ax=ax, **shades, **words)
-ax.set(xlabel="the model says", ylabel="the truth")
-ax.set(xticklabels=["quiet", "busy"], yticklabels=["quiet", "busy"])
-plt.show()
+pipeline = make_pipeline(SelectKBest(k=50), LogisticRegression())
+fair_score = cross_val_score(pipeline, noise, coins).mean()
 
 # %% parcels
 from sklearn.cluster import KMeans
@@ -274,3 +207,26 @@ def check_validate(validate: Callable[..., float]) -> None:
             errors.append(np.mean((Z[held] @ w - centred[held]) ** 2))
         found = validate(X.copy(), y.copy(), alpha, k)
         np.testing.assert_allclose(found, np.mean(errors), rtol=1e-6)
+
+
+# %% draw_precision
+tp, fp, fn, tn = (int(rng.integers(low, low + 8)) for low in (4, 1, 2, 30))
+truth = np.repeat([1, 0, 1, 0], [tp, fp, fn, tn])
+said = np.repeat([1, 1, 0, 0], [tp, fp, fn, tn])
+share = Fraction(tp, tp + fp)
+by_library = precision_score(truth, said)
+
+# %% draw_recall
+ill, found, alarms = (int(rng.integers(low, low + 8)) for low in (14, 5, 2))
+truth = np.repeat([1, 1, 0], [found, ill - found, alarms])
+said = np.repeat([1, 0, 1], [found, ill - found, alarms])
+by_library = recall_score(truth, said)
+
+# %% draw_f1
+n = int(rng.integers(3, 20))
+
+# %% draw_columns
+numeric, colours, towns = rng.integers(2, 7), rng.integers(3, 7), rng.integers(4, 12)
+example = pd.DataFrame(np.zeros((20, numeric)))
+example["colour"] = (np.arange(20) % colours).astype(str)
+example["town"] = (np.arange(20) % towns).astype(str)

@@ -2,43 +2,26 @@
 import matplotlib.pyplot as plt
 import numpy as np
 from scipy.optimize import minimize
-from sklearn.svm import SVC
+from sklearn.metrics.pairwise import polynomial_kernel
 
 SEED = 0
-X = np.array([[1, 1], [0, 1], [1, -1], [3, 3], [5, 2], [3, 5]])
-y = np.array([-1, -1, -1, 1, 1, 1])
+
+# %% combinations
+few = np.arange(4)
+K1, K2 = np.outer(few, few), np.exp(-((few[:, None] - few) ** 2))
+combined = {"A": K1 - K2, "B": 3 * K1 + K2**2, "C": -K1 * K2}
+stays_valid = {key: np.linalg.eigvalsh(G)[0] > -1e-9 for key, G in combined.items()}
 
 
-# %% margin
-def margin(w: np.ndarray, b: float) -> float:
-    """The distance from the line to the nearest point; negative if one is wrong."""
-    return np.min(y * (X @ w + b)) / np.linalg.norm(w)
+# %% boundary_shape
+turn = np.linspace(0, 6, 20)
+shapes = {
+    "A": np.c_[turn, 4 - turn],
+    "B": 2 * np.c_[np.cos(turn), np.sin(turn)],
+    "C": 4 * np.c_[np.cos(turn), np.sin(turn)],
+}
+on_boundary = {key: np.allclose(P**2 @ [1, 1] - 4, 0) for key, P in shapes.items()}
 
-
-upright = margin(np.array([1, 0]), -2)
-slanted = margin(np.array([1, 1]), -4)
-
-# %% margin_plot
-fig, axes = plt.subplots(1, 2, figsize=(6.4, 3.5), sharey=True)
-ends = np.array([-2, 6])
-axes[0].axvline(2, color="k")
-axes[0].axvspan(1, 3, color="gray", alpha=0.2, lw=0)
-axes[1].plot(ends, 4 - ends, "k")
-axes[1].fill_between(ends, 2 - ends, 6 - ends, color="gray", alpha=0.2, lw=0)
-for ax, title in zip(axes, ("$x_1 = 2$", "$x_1 + x_2 = 4$")):
-    ax.plot(*X[y < 0].T, "o", label="$y = -1$")
-    ax.plot(*X[y > 0].T, "^", ms=7, label="$y = +1$")
-    ax.set(title=title, xlabel="$x_1$", xlim=(-1.5, 5.5), ylim=(-1.5, 5.5))
-    ax.set_aspect("equal")
-axes[0].set_ylabel("$x_2$")
-fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=2)
-plt.show()
-
-# %% library
-svm = SVC(kernel="linear", C=1000).fit(X, y)
-print("w:", svm.coef_[0].round(2), " b:", svm.intercept_.round(2))
-print("support vectors:", X[svm.support_].tolist())
-print("alpha:", np.abs(svm.dual_coef_[0]).round(2))
 
 # %% lift_plot
 line = np.arange(-3, 4)
@@ -53,6 +36,16 @@ axes[0].spines["left"].set_visible(False)
 axes[1].axhline(2.5, color="k")
 axes[1].set(title="Two features", ylabel="$x^2$")
 plt.show()
+
+
+# %% two_ways
+def phi(x: np.ndarray) -> np.ndarray:
+    return np.array([x[0] ** 2, np.sqrt(2) * x[0] * x[1], x[1] ** 2])
+
+
+x, z = np.array([1, 2]), np.array([3, 1])
+print("with the features:", round(phi(x) @ phi(z)))
+print("without them:", (x @ z) ** 2)
 
 
 # %% fit_dual
@@ -95,15 +88,6 @@ fig, ax = plt.subplots(figsize=(4.4, 4))
 draw_ring(ax, kernel(grid, ring) @ (alpha * labels))
 ax.plot(*ring[alpha > 0].T, "ko", ms=12, mfc="none")
 plt.show()
-
-# %% kernel_tests
-v = alpha * labels
-primal = v @ K @ v / 2 + np.maximum(0, 1 - labels * (K @ v)).sum()
-dual = alpha.sum() - v @ K @ v / 2
-
-x1, x2 = ring.T
-phi = np.c_[x1**2, np.sqrt(2) * x1 * x2, x2**2]
-same_products = np.allclose(phi @ phi.T, (ring @ ring.T) ** 2)
 
 # %% objective
 points, signs = np.array([[3, 1], [1, 1], [2, 0], [0, 3]]), np.array([1, 1, -1, -1])
@@ -201,3 +185,15 @@ gaussian_passes = np.linalg.eigvalsh(gaussian).min() > -1e-9
 
 three, c = np.arange(3), np.array([1, -1, 1])
 window_value = c @ (np.abs(three[:, None] - three) <= 1) @ c
+
+
+# %% draw_lift
+first, second = rng.integers(2, 5), -rng.integers(1, 7)
+
+# %% draw_polynomial
+a1, a2, b1, b2 = rng.integers(1, 4, 4)
+dot = a1 * b1 + a2 * b2
+by_library = polynomial_kernel([[a1, a2]], [[b1, b2]], degree=2, gamma=1)[0, 0]
+
+# %% draw_gram
+first, second = rng.integers(2, 5), rng.integers(5, 10)

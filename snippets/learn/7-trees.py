@@ -2,7 +2,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.stats import entropy
+from scipy.stats import binom, entropy
 from sklearn.datasets import make_moons
 from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
@@ -11,23 +11,34 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 SEED = 0
 rng = np.random.default_rng(SEED)
-hours = np.array([[1], [2], [3], [4], [6], [7], [8], [9]])
-passed = np.array([0, 0, 0, 1, 1, 0, 1, 1])
-
-
-# %% vote
-def vote(X: np.ndarray, y: np.ndarray, z: np.ndarray, k: int) -> int:
-    """The most common label among the k rows of X that are nearest to z."""
-    distances = ((X - z) ** 2).sum(axis=1)
-    nearest = np.argsort(distances, kind="stable")[:k]
-    return np.bincount(y[nearest]).argmax()
-
-
-# %% knn_plot
 X, y = make_moons(200, noise=0.35, random_state=SEED)
 X_test, y_test = make_moons(2000, noise=0.35, random_state=SEED + 1)
+
+# %% hiding
+from sklearn.datasets import make_classification
+from sklearn.ensemble import RandomForestClassifier
+
+table, classes = make_classification(600, 10, random_state=SEED)
+accuracy, spread = {}, {}
+for allowed in (1, 10):
+    woods = RandomForestClassifier(20, max_features=allowed, random_state=SEED)
+    woods.fit(table[:300], classes[:300])
+    answers = np.array([tree.predict(table[300:]) for tree in woods])
+    accuracy[allowed] = np.mean(answers == classes[300:])
+    spread[allowed] = answers.var(axis=0).mean()
+    if allowed == 1:
+        unused = np.any(woods.feature_importances_ == 0)
+hiding_does = {
+    "A": accuracy[1] > accuracy[10],
+    "B": spread[1] > spread[10],
+    "C": unused,
+}
+
+
+# %% drawing
 across, up = np.linspace(-2, 3, 90), np.linspace(-1.6, 2.1, 70)
 grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
+majority_chance = binom.sf(1, 3, 3 / 4)
 
 
 def draw(ax: plt.Axes, guesses: np.ndarray, title: str) -> None:
@@ -38,46 +49,13 @@ def draw(ax: plt.Axes, guesses: np.ndarray, title: str) -> None:
     ax.set(title=title, xlabel="$x_1$", aspect="equal", xlim=(-2, 3), ylim=(-1.6, 2.1))
 
 
-fig, axes = plt.subplots(1, 2, figsize=(6.6, 2.9), sharey=True)
-knn_accuracy = {}
-for ax, k in zip(axes, (1, 15)):
-    model = KNeighborsClassifier(k).fit(X, y)
-    knn_accuracy[k] = model.score(X_test, y_test)
-    draw(ax, model.predict(grid), f"$k = {k}$")
-axes[0].set_ylabel("$x_2$")
-plt.show()
+# %% judges
+for m in [1, 3, 11, 51]:
+    right = rng.random((100_000, m)) < 2 / 3
+    print("judges:", m, "majority right:", np.mean(right.sum(axis=1) > m / 2).round(2))
 
-
-# %% best_question
-def gini(y: np.ndarray) -> float:
-    return 1 - np.sum((np.bincount(y) / len(y)) ** 2)
-
-
-def best_question(X: np.ndarray, y: np.ndarray) -> tuple[float, int, float]:
-    """The impurity, feature j and threshold t of the best test X[:, j] <= t."""
-    options = []
-    for j, column in enumerate(X.T):
-        values = np.unique(column)
-        for t in (values[:-1] + values[1:]) / 2:
-            groups = y[column <= t], y[column > t]
-            impurity = sum(len(g) * gini(g) for g in groups) / len(y)
-            options.append((impurity, j, t))
-    return min(options)
-
-
-# %% grow
-def grow(X: np.ndarray, y: np.ndarray, depth: int) -> tuple | int:
-    """A tree is a label, or (j, t, tree for yes, tree for no)."""
-    if depth == 0 or gini(y) == 0 or np.all(X[0] == X):
-        return int(np.bincount(y).argmax())
-    _, j, t = best_question(X, y)
-    yes = X[:, j] <= t
-    branches = [grow(X[rows], y[rows], depth - 1) for rows in (yes, ~yes)]
-    return j, float(t), *branches
-
-
-print(grow(hours, passed, depth=1))
-print(grow(hours, passed, depth=3))
+# %% bootstrap
+print(np.sort(rng.integers(8, size=(3, 8))))
 
 
 # %% bagging
@@ -240,3 +218,11 @@ def check_forest(forest: Callable[..., np.ndarray]) -> None:
             expected[i] += leaf[t, j - q] / m
         found = forest(X, feature, threshold, leaf)
         np.testing.assert_allclose(found, expected, atol=1e-9, strict=True)
+
+
+# %% draw_mean
+members, bias, spread = rng.integers(3, 9), rng.integers(2, 6), rng.integers(2, 9)
+
+# %% draw_round
+guess, step = rng.integers(20, 50), rng.integers(2, 6)
+target = guess + 4 * step + rng.integers(1, 9)

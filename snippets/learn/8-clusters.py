@@ -1,4 +1,6 @@
 # %% setup
+from fractions import Fraction
+
 import matplotlib.pyplot as plt
 import numpy as np
 from sklearn.cluster import KMeans
@@ -7,7 +9,6 @@ from sklearn.decomposition import PCA as LibraryPCA
 
 SEED = 0
 rng = np.random.default_rng(SEED)
-homes = np.array([[1.0], [2], [3], [10], [14]])
 
 
 # %% k_means
@@ -29,23 +30,9 @@ def cost(X: np.ndarray, centres: np.ndarray) -> float:
     return np.sum((X - centres[assign(X, centres)]) ** 2)
 
 
-for rounds in range(3):
-    centres = k_means(homes, homes[:2], rounds)
-    print(f"round {rounds}: centres {centres[:, 0]}, cost {cost(homes, centres):.1f}")
-
-# %% starts_plot
 middles = np.array([[0, 0], [9, 2], [9, -2]])
 clouds = np.repeat(middles, 40, axis=0) + rng.normal(0, 0.6, (120, 2))
-good, bad = k_means(clouds, clouds[[0, 40, 80]]), k_means(clouds, clouds[[0, 1, 40]])
-
-fig, axes = plt.subplots(1, 2, figsize=(6.6, 2.8), sharey=True)
-for ax, centres, title in zip(axes, (good, bad), ("A good start", "A bad start")):
-    for c, marker in enumerate("o^s"):
-        ax.plot(*clouds[assign(clouds, centres) == c].T, marker, ms=3)
-    ax.plot(*centres.T, "kx", ms=9, mew=2)
-    ax.set(title=title, xlabel="$x_1$", aspect="equal")
-axes[0].set_ylabel("$x_2$")
-plt.show()
+good = k_means(clouds, clouds[[0, 40, 80]])  # starts with one centre in each cloud
 
 # %% marks
 marks = np.array([[2, 4], [4, 2], [6, 8], [8, 6]])
@@ -93,18 +80,6 @@ for row, r in zip(axes, (2, 8, 20, 64)):
     row[0].set_ylabel(f"$r = {r}$")
 plt.show()
 
-
-# %% centre_class
-class Centre:
-    def fit(self, X: np.ndarray) -> "Centre":
-        self.mean_ = X.mean(axis=0)  # learned from the training data, and kept
-        return self
-
-    def transform(self, X: np.ndarray) -> np.ndarray:
-        return X - self.mean_
-
-
-print(Centre().fit(marks).transform(np.array([[9, 5]])))
 
 # %% by_hand
 numbers = np.array([[0.0], [2], [4], [9], [12]])
@@ -222,3 +197,20 @@ tries = rng.normal(size=(500, 64)) * 0.01 + ours.components_[1]
 tries -= np.outer(tries @ ours.components_[0], ours.components_[0])
 tries /= np.linalg.norm(tries, axis=1, keepdims=True)
 best_try = (digits @ tries.T).var(axis=0).max()
+
+
+# %% draw_coordinate
+m1, m2, c1 = rng.integers(2, 9), rng.integers(2, 9), rng.integers(1, 8)
+c2 = 3 * c1 % 5 + 5 * rng.integers(0, 3)  # makes the answer a whole number
+
+# %% draw_variance
+v1, v2, both = 2 * rng.integers(3, 12), 2 * rng.integers(3, 12), rng.integers(1, 6)
+
+# %% draw_share
+l1, l2, l3, l4 = (
+    int(rng.integers(*ends)) for ends in [(10, 20), (6, 10), (3, 6), (1, 3)]
+)
+kept_share = Fraction(l1 + l2, l1 + l2 + l3 + l4)
+
+# %% draw_rebuild
+m1, m2, steps = rng.integers(2, 12), rng.integers(2, 12), rng.choice([-2, -1, 1, 2, 3])

@@ -5,105 +5,39 @@ import torch
 from torch import nn
 
 SEED = 0
-
-
-def relu(z: np.ndarray) -> np.ndarray:
-    return np.maximum(z, 0)
-
-
-# %% switches
-switches = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
-W1, b1 = np.array([[1, 1], [1, 1]]), np.array([0, -1])
-W2, b2 = np.array([[1, -2]]), np.array([0])
-
-H = relu(switches @ W1.T + b1)  # (4, 2): one row for each example
-print((H @ W2.T + b2)[:, 0])
-
-# %% bends_plot
-s = np.linspace(-0.5, 2, 101)
-fig, (left, right) = plt.subplots(1, 2, figsize=(6.4, 2.8), sharey=True)
-left.plot(s, relu(s), label="$h_1$")
-left.plot(s, relu(s - 1), "--", label="$h_2$")
-left.set(title="Two neurons", xlabel="$s$", ylabel="value")
-left.legend()
-right.plot(s, relu(s) - 2 * relu(s - 1), color="C2")
-right.plot([0, 1, 2], [0, 1, 0], "ko")
-right.set(title="$h_1 - 2 h_2$", xlabel="$s$")
-plt.show()
-
-# %% activations_plot
-z = np.linspace(-4, 4, 81)
-fig, ax = plt.subplots(figsize=(6.4, 2.9))
-ax.plot(z, relu(z), label="ReLU")
-ax.plot(z, 1 / (1 + np.exp(-z)), "--", label="sigmoid")
-ax.plot(z, np.tanh(z), ":", label="tanh")
-ax.set(xlabel="$z$", ylabel="activation", ylim=(-1.2, 2.2))
-ax.grid()
-ax.legend(loc="upper left")
-plt.show()
-
-# %% chain_plot
-values = {"$w$": 2, "$z$": 5, "$h$": 5, r"$\hat y$": 10, "$L$": 2}
-slopes = (12, 4, 4, 2, 1)
-local = ("× 3", "× 1", "× 2", "× 2")
-fig, ax = plt.subplots(figsize=(6.4, 2))
-for i, (name, value) in enumerate(values.items()):
-    box = {"boxstyle": "round,pad=0.4", "fc": "w", "ec": "C0"}
-    ax.text(i, 1, f"{name} = {value}", ha="center", va="center", bbox=box)
-    ax.text(i, 0, slopes[i], ha="center", va="center", bbox=box | {"ec": "C1"})
-for i, factor in enumerate(local):
-    arrow = {"arrowstyle": "->", "color": "C0"}
-    ax.annotate("", (i + 0.68, 1), (i + 0.32, 1), arrowprops=arrow)
-    ax.annotate("", (i + 0.2, 0), (i + 0.8, 0), arrowprops=arrow | {"color": "C1"})
-    ax.text(i + 0.5, 0.1, factor, ha="center")
-ax.text(2, 1.4, "forward: the values", ha="center", color="C0")
-ax.text(2, -0.55, "backward: the derivatives of $L$", ha="center", color="C1")
-ax.set(xlim=(-0.4, 4.4), ylim=(-0.7, 1.7))
-ax.axis("off")
-plt.show()
-
-
-# %% gradients
-def gradients(
-    X: np.ndarray, Y: np.ndarray, weights: list[np.ndarray]
-) -> list[np.ndarray]:
-    """The gradients of the mean squared error. dZ means dL/dZ, and so on."""
-    W1, b1, W2, b2 = weights
-    Z = X @ W1.T + b1
-    H = relu(Z)
-    Y_hat = H @ W2.T + b2
-
-    dY_hat = 2 * (Y_hat - Y) / Y.size
-    dH = dY_hat @ W2
-    dZ = dH * (Z > 0)
-    return [dZ.T @ X, dZ.sum(axis=0), dY_hat.T @ H, dY_hat.sum(axis=0)]
-
-
-# %% train
-ETA, STEPS = 0.05, 1500
 rng = np.random.default_rng(SEED)
-X = np.linspace(-2, 2, 41)[:, None]
-Y = np.exp(-2 * X**2)  # a hill
+torch.manual_seed(SEED)
 
-start = [rng.normal(0, 0.4, shape) for shape in [(32, 1), (32,), (1, 32), (1,)]]
-weights = start
-for _ in range(STEPS):
-    weights = [W - ETA * dW for W, dW in zip(weights, gradients(X, Y, weights))]
+# %% orders
+orders = {
+    "A": ["backward", "zero_grad", "step"],
+    "B": ["zero_grad", "step", "backward"],
+    "C": ["zero_grad", "backward", "step"],
+}
+lowers_loss = {}
+for letter, order in orders.items():
+    u = torch.tensor(4.0, requires_grad=True)
+    sgd = torch.optim.SGD([u], lr=0.25)
+    calls = {"backward": (u**2).backward, "zero_grad": sgd.zero_grad, "step": sgd.step}
+    for name in order:
+        calls[name]()
+    lowers_loss[letter] = abs(u.item()) < 4
 
 
-# %% fit_plot
-def predict(weights: list[np.ndarray]) -> np.ndarray:
-    W1, b1, W2, b2 = weights
-    return relu(X @ W1.T + b1) @ W2.T + b2
+# %% wrong_place
+class Misplaced(nn.Module):
+    def forward(self, X: torch.Tensor) -> torch.Tensor:
+        return nn.Linear(1, 1)(X)
 
 
-fig, ax = plt.subplots(figsize=(6.4, 3))
-ax.plot(X, Y, ".", color="gray", label="targets")
-ax.plot(X, predict(start), "--", color="C1", label="at the start")
-ax.plot(X, predict(weights), color="C0", label="after training")
-ax.set(xlabel="$x$", ylabel="$y$")
-fig.legend(loc="outside upper center", ncols=3)
-plt.show()
+misplaced = Misplaced()
+first, second = misplaced(torch.ones(1)), misplaced(torch.ones(1))
+
+
+# %% tensors
+T = torch.tensor([[1.0, 2, 3], [4, 5, 6]])
+print(T.sum(dim=0))
+print(T.mean().item())
 
 # %% autograd
 w = torch.tensor(2.0, requires_grad=True)
@@ -114,32 +48,49 @@ loss.backward()
 print(w.grad, b.grad, v.grad)
 
 
+# %% linear
+layer = nn.Linear(2, 1)
+with torch.no_grad():
+    layer.weight.copy_(torch.tensor([[2, 3]]))
+    layer.bias.copy_(torch.tensor([1]))
+print(layer(torch.tensor([[10.0, 1]])).item())  # 2 * 10 + 3 * 1 + 1
+
+
 # %% module
 class Network(nn.Module):
     def __init__(self, width: int) -> None:
-        super().__init__()  # always first
-        self.hidden = nn.Linear(1, width)  # holds a weight (width, 1) and a bias
+        super().__init__()
+        self.hidden = nn.Linear(1, width)
         self.output = nn.Linear(width, 1)
 
     def forward(self, X: torch.Tensor) -> torch.Tensor:
         return self.output(torch.relu(self.hidden(X)))
 
 
-model = Network(32).double()  # 64-bit numbers, as in NumPy
-with torch.no_grad():  # do not record these steps
-    for parameter, W in zip(model.parameters(), start):
-        parameter.copy_(torch.tensor(W))  # the same start as before
+# %% size
+model = Network(32)
+print([parameter.numel() for parameter in model.parameters()])
 
 # %% loop
-inputs, targets = torch.tensor(X), torch.tensor(Y)
-optimiser = torch.optim.SGD(model.parameters(), lr=ETA)
-for _ in range(STEPS):
-    optimiser.zero_grad()  # forget the old gradients
-    loss = nn.functional.mse_loss(model(inputs), targets)  # forward
-    loss.backward()  # backward
-    optimiser.step()  # W = W - ETA * dW
+X = torch.linspace(-2, 2, 41)[:, None]
+Y = torch.exp(-2 * X**2)  # a hill
 
-gap = np.abs(model(inputs).detach().numpy() - predict(weights)).max()
+optimiser = torch.optim.SGD(model.parameters(), lr=0.03)
+for _ in range(1500):
+    optimiser.zero_grad()  # forget the old gradients
+    loss = nn.functional.mse_loss(model(X), Y)  # the forward pass
+    loss.backward()  # the backward pass
+    optimiser.step()  # update every parameter
+
+# %% fit_plot
+with torch.no_grad():
+    predictions = model(X)
+fig, ax = plt.subplots(figsize=(5.4, 2.8))
+ax.plot(X.numpy(), Y.numpy(), ".", color="gray", label="targets")
+ax.plot(X.numpy(), predictions.numpy(), label="network")
+ax.set(xlabel="$x$", ylabel="$y$")
+ax.legend()
+plt.show()
 
 # %% count
 small = nn.Sequential(
@@ -279,3 +230,20 @@ for _ in range(4):
 nn.functional.mse_loss(H, Y).backward()
 dW, db = backprop(*arrays, T=4)
 same_as_torch = np.allclose(dW, W.grad.numpy()) and np.allclose(db, b.grad.numpy())
+
+
+# %% draw_sum
+n1, n2, n3 = rng.choice(range(2, 10), 3, replace=False).tolist()
+
+# %% draw_grad
+start, factor = rng.integers(3, 9, 2).tolist()
+u = torch.tensor(float(start), requires_grad=True)
+(factor * u**2).backward()
+
+# %% draw_weight
+n1, n2 = rng.choice(range(2, 20), 2, replace=False).tolist()
+
+# %% draw_steps
+size, batches, epochs = (
+    int(rng.choice(c)) for c in [(10, 20, 50), (4, 6, 8, 12), (3, 5, 7)]
+)
