@@ -130,7 +130,8 @@ def grow_tenfold(site: Path) -> None:
     catalog["problems"] = copies(catalog["problems"], "id", "paper")
     catalog["papers"] = copies(catalog["papers"], "id")
     (site / "catalog.json").write_text(json.dumps(catalog))
-    read = Pipeline(Project(ROOT)).site().pages.values()
+    pages = Pipeline(Project(ROOT)).pages
+    read = list(filter(None, map(pages.get, pages.documents)))
     entries = [entry("x" * n + page.path, page.title, "", page) for n in range(10) for page in read]
     for place, content in files(entries).items():
         (site / place).write_bytes(content)

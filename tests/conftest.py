@@ -4,6 +4,7 @@ from sandbox import ROOT, Sandbox, mkdocs
 
 from editorial.pipeline import Pipeline
 from editorial.project import Project
+from editorial.read.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,7 +23,9 @@ def box(tmp_path):
 
 @pytest.fixture(scope="session")
 def real_site():
-    return Pipeline(Project(ROOT)).site()
+    """With each page whole, where a build has only its listing."""
+    site = Pipeline(Project(ROOT)).site()
+    return Site({path: site.project.get(path) for path in site.pages}, site.project)
 
 
 @pytest.fixture(scope="session")

@@ -9,10 +9,9 @@ from editorial.check.checks import check_alone, check_among
 from editorial.check.report import Report
 from editorial.findings import Finding
 from editorial.kinds import KINDS
-from editorial.memo import Memo
 from editorial.project import Project
 from editorial.read.page import Page
-from editorial.read.pages import Pages, look
+from editorial.read.pages import Pages
 from editorial.read.site import Site
 from editorial.run import record as records
 from editorial.run.libraries import engine_stamp, installation_stamp
@@ -34,10 +33,8 @@ class Pipeline:
         self.project = project
         self.runner = runner or Runner(project)
         self.is_excluded: Callable[[str], bool] = lambda path: False
-        self.memo = Memo(
-            project, lambda name: look(project, name, self.is_excluded), engine_stamp()
-        )
-        self.pages = Pages(self.memo, KINDS)
+        self.pages = Pages(project, KINDS, engine_stamp(), lambda path: self.is_excluded(path))
+        self.memo = self.pages.memo
         self.on_record: Callable[[], object] = lambda: None
         self._runs: dict[str, _Run] = {}
 
@@ -48,7 +45,7 @@ class Pipeline:
         self.runner.close()
 
     def site(self, with_drafts: bool = False) -> Site:
-        pages = (page for path in self.pages.documents if (page := self.pages.get(path)))
+        pages = filter(None, map(self.pages.listing, self.pages.documents))
         shown = (page for page in pages if with_drafts or not self.pages.is_draft(page))
         return Site({page.path: page for page in shown}, self.pages)
 

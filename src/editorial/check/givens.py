@@ -26,9 +26,11 @@ def check_overview(report: Report, pages: Pages) -> None:
     page = report.page
     if page.is_problem or not page.is_readable or not page.contest:
         return
-    beside = map(pages.get, pages.in_folder(page.folder))
-    problems = [other for other in beside if other and other.is_problem]
-    _report(report, support_of_overview(page, problems))
+    support = support_of_overview(page, [])
+    if support.missing:  # only then is it worth parsing all the problems
+        beside = map(pages.get, pages.in_folder(page.folder))
+        support = support_of_overview(page, [own for own in beside if own and own.is_problem])
+    _report(report, support)
     for node in page.all_nodes:
         if isinstance(node, Fence) and node.language in ("pycon", "output") and not node.skip:
             advice = 'move it to a problem\'s page, or tell the reader with `skip="the reason"`'

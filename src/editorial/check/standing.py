@@ -6,7 +6,7 @@ from editorial.check.picture_rules import picture_fault
 from editorial.check.report import Report
 from editorial.findings import suggestion
 from editorial.project import GENERATED, problem_number
-from editorial.read.links import heading_anchors, is_external, is_safe, resolve
+from editorial.read.links import is_external, is_safe, resolve
 from editorial.read.nodes import Address, Citation
 from editorial.read.pages import Pages
 from editorial.read.pictures import ATTACHED
@@ -34,22 +34,18 @@ def _link_fault(report: Report, site: Pages, link: Address) -> str:
     path, _, anchor = resolve(page.path, link.target)
     if path in GENERATED:
         return ""
-    if path not in site.documents and posixpath.dirname(path) + "/index.md" != path:
+    if not site.has(path) and posixpath.dirname(path) + "/index.md" != path:
         near = (posixpath.relpath(document, page.folder) for document in site.documents)
         return f"the link `{link.target}` leads to no file{suggestion(link.target, near)}"
-    if path not in site.documents and not (
-        site.contest(path) and site.in_folder(posixpath.dirname(path))
-    ):
+    if not site.has(path) and not (site.contest(path) and site.in_folder(posixpath.dirname(path))):
         return f"the link `{link.target}` leads to no file"
     if link.is_image and page.is_problem:
         return picture_fault(link, page.pictures[path])
-    target = site.get(path)
+    target = site.listing(path)
     if target and site.is_draft(target) and not site.is_draft(page):
         return f"the link `{link.target}` leads to a draft, which is not published"
-    if target and anchor and target.is_readable:
-        anchors = heading_anchors(target).values()
-        if anchor not in anchors:
-            return f"{path} has no anchor `{anchor}`{suggestion(anchor, anchors)}"
+    if target and anchor and target.is_readable and anchor not in target.anchors:
+        return f"{path} has no anchor `{anchor}`{suggestion(anchor, target.anchors)}"
     return ""
 
 
@@ -60,7 +56,7 @@ def check_bar(report: Report, site: Pages) -> None:
     if not page.parts:
         report.add(0, "the page needs a part: a `## 1 Title` heading, a question and a solution")
     first = site.first_with_number(page)
-    if first is not page and not site.is_draft(first):
+    if first.path != page.path and not site.is_draft(first):
         advice = "add a further `solution` block there, or name this file like `3b-title.md`"
         report.add(0, f"{first.path} has this number already; {advice}")
 

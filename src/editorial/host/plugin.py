@@ -7,23 +7,27 @@ import os
 from functools import partial
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Environment, FileSystemBytecodeCache
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin
+from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
+from mkdocs.utils.templates import TemplateContext
 from platformdirs import user_cache_path
 from rjsmin import jsmin
 
 from editorial.findings import Finding, counted
 from editorial.host.ahead import working_ahead
+from editorial.host.layout import Layouts
 from editorial.host.watcher import Watcher
+from editorial.memo import Content
 from editorial.pipeline import Pipeline
 from editorial.project import Project, is_page, page_stem
 from editorial.publish import assets
@@ -31,6 +35,7 @@ from editorial.publish.addresses import Addresses
 from editorial.publish.html import font, navigation
 from editorial.publish.publisher import TEMPLATES, Output, Publisher
 from editorial.publish.rendering import Settings
+from editorial.run.record import Record
 from editorial.run.runner import Runner, cores
 
 log = logging.getLogger("mkdocs.plugins.editorial")
@@ -74,12 +79,15 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         # The snippets start now, and run while MkDocs gets ready.
         pipeline.start(pipeline.stale(self._site.pages), may_resume=self._is_preview)
         self._findings: list[Finding] = []
-        self._publisher = Publisher(self._site, self._settings(config), pipeline.memo)
+        self._publisher = Publisher(
+            self._site, self._settings(config), config.site_name, not self._is_offline
+        )
+        self._records: dict[str, Record | None] = {}
+        self._files: dict[str, Content] = {}
         config.markdown_extensions = []  # MkDocs is given no Markdown to convert
         config.extra["offline"] = self._is_offline
         config.nav = _as_nav(navigation.menu(self._site, has_tools=not self._is_offline))
-        self._frame = config.nav, Path(config.config_file_path).read_bytes()
-        self._layouts: dict[str, list[str]] = {}
+        self._layouts = Layouts(pipeline.memo, config)
 
     def _is_excluded(self, config: MkDocsConfig, path: str) -> bool:
         patterns = (
@@ -99,9 +107,7 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if self._is_offline:
             config.use_directory_urls = False
         return Settings(
-            config.site_name,
             Addresses(config.use_directory_urls, config.site_url or "", config.repo_url or ""),
-            has_tools=not self._is_offline,
             extensions=[name for name in config.markdown_extensions if name not in _OUR_OWN],
             extension_settings=config.mdx_configs,
         )
@@ -114,7 +120,7 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             file
             for file in files
             if not is_page(file.src_uri)
-            and not pages.get(f"docs/{file.src_uri}")
+            and not pages.listing(f"docs/{file.src_uri}")
             and f"docs/{file.src_uri}" not in private
             and _is_needed(file.src_uri)
         ]
@@ -140,10 +146,12 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def _output(self, path: str) -> Output:
         assert self._pipeline
         record, findings = None, []
-        if path in self._site.pages:
+        if page := self._site.pages.get(path):
             record = self._pipeline.record(path, wait=not self._is_preview)
             findings = self._pipeline.findings(path, record)
             self._findings += findings
+            self._records[path] = record
+            self._files |= self._publisher.own_files(page, record)
         return self._publisher.output(path, record, findings)
 
     def on_page_content(
@@ -153,14 +161,6 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if path is None:
             return html
         output = self._outputs[path]
-        assert self._pipeline
-        # Material's layout is a third of the preview's wait. This list holds it once it is made.
-        layout: list[str] = self._pipeline.memo.call(
-            f"layout {path}", lambda *_: [], output, self._frame
-        )
-        self._layouts[path] = layout
-        if layout:
-            page.meta["template"] = "unchanged.html"
         page.meta.update(_meta(output))
         page.toc = TableOfContents([AnchorLink(escape(t), a, 2) for a, t in output.contents])
         return output.html
@@ -171,20 +171,21 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if self._findings and not self._is_preview:
             raise PluginError(f"the pages have {counted(len(set(self._findings)), 'finding')}")
         _cache_templates(env)
+        self._main = env.get_template("main.html")
 
-    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        path = self._paths.get(page.file.src_uri)
-        if path is None:
-            return output
-        layout = self._layouts[path]
-        if not layout:
-            layout.append(output)
-        return layout[0]
+    @event_priority(-100)  # once every other plugin has added to the context
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> None:
+        if page.file.src_uri in self._paths:
+            names = cast(dict[str, Any], context)
+            names["laid_out"] = self._layouts.laid_out(page, self._main, names)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        assets.write(
-            Path(config.site_dir), self._publisher.files(), self._project, self._is_offline
-        )
+        assert self._pipeline
+        files = self._files | self._publisher.shared_files(self._records)
+        assets.write(Path(config.site_dir), files, self._project, self._is_offline)
+        self._pipeline.memo.remove_unused_files()
         self._watch_inputs()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
@@ -220,6 +221,7 @@ def _as_nav(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _meta(output: Output) -> dict[str, Any]:
     return {
+        "template": "laid-out.html",
         "title": escape(output.title),
         "description": escape(output.description),
         "hide": ["navigation", "toc"] if output.is_wide else [],

@@ -9,9 +9,10 @@ from editorial.project import is_page, page_stem
 from editorial.read.links import is_external, is_safe, resolve
 from editorial.read.page import Page
 from editorial.read.pictures import ATTACHED
+from editorial.read.placed import Placed
 
 
-def asset(page: Page, name: str) -> str:
+def asset(page: Placed, name: str) -> str:
     """The place, from the site's root, of a file that belongs to a page."""
     return f"{page_stem(page.path)}/{name}"
 
@@ -22,7 +23,7 @@ def picture_place(page: Page, target: str) -> str:
     return target if is_external(target) else resolve(page.path, target)[0]
 
 
-def download(page: Page, ending: str) -> str:
+def download(page: Placed, ending: str) -> str:
     return asset(page, posixpath.splitext(posixpath.basename(page.path))[0] + ending)
 
 

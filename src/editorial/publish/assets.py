@@ -1,8 +1,11 @@
 """The files of the site that are neither pages nor the theme's."""
 
+import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
+from editorial.memo import Content, Stored
 from editorial.project import Project
 from editorial.publish.data.browser_python import runtime_files
 from editorial.publish.html import font
@@ -12,7 +15,7 @@ _JUDGE = Path(__file__).parents[1] / "judge.py"
 _ISOLATION = Path(__file__).with_name("data") / "isolation.py"
 
 
-def write(site: Path, files: dict[str, bytes], project: Project, offline: bool) -> None:
+def write(site: Path, files: dict[str, Content], project: Project, offline: bool) -> None:
     copied = {
         f"{_OURS}/maths.woff2": font.font_file(),
         f"{_OURS}/maths-whole.ttf": font.whole_font_file(),
@@ -24,9 +27,20 @@ def write(site: Path, files: dict[str, bytes], project: Project, offline: bool) 
         manifest, runtime = runtime_files(project)
         files = files | {f"{_OURS}/runtime.json": manifest}
         copied |= {f"{_OURS}/runtime/{file.name}": file for file in runtime}
-    for folder in {(site / place).parent for place in (*files, *copied)}:
-        folder.mkdir(parents=True, exist_ok=True)
+    for folder in {place.rpartition("/")[0] for place in (*files, *copied)}:
+        os.makedirs(f"{site}/{folder}", exist_ok=True)
     for place, content in files.items():
-        (site / place).write_bytes(content)
+        _place(content, f"{site}/{place}")
     for place, file in copied.items():
         shutil.copyfile(file, site / place)
+
+
+def _place(content: Content, target: str) -> None:
+    """A link costs next to nothing to make, and to delete before the next build."""
+    with suppress(FileNotFoundError):
+        os.unlink(target)  # after `--dirty` it is there, and writing to a link would spoil the memo
+    if isinstance(content, Stored):
+        with suppress(OSError):  # on another file system
+            os.link(content.file, target)
+            return
+    Path(target).write_bytes(bytes(content))

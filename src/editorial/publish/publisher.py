@@ -3,14 +3,16 @@
 import json
 import posixpath
 import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from editorial.findings import Finding, counted
-from editorial.memo import Memo
+from editorial.memo import Content
 from editorial.project import ABOUT, GLOSSARY, SYLLABUS, TOOLS, page_stem
 from editorial.publish.addresses import download
 from editorial.publish.data import search
@@ -18,10 +20,9 @@ from editorial.publish.data.catalog import catalog, paper_notebook
 from editorial.publish.html import glossary, navigation, wanted
 from editorial.publish.html.body import PRIMERS
 from editorial.publish.notebooks.workbook import practice_notebook
-from editorial.publish.rendering import Editorial, Settings, render
+from editorial.publish.rendering import Editorial, Notebooks, Renderer, Settings
 from editorial.read.links import slug
-from editorial.read.nodes import Citation
-from editorial.read.page import Page
+from editorial.read.listing import Listing
 from editorial.read.site import Site
 from editorial.run.record import Record
 
@@ -34,6 +35,7 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.globals.update(counted=counted, download=download, slug=slug)
+_Made = TypeVar("_Made")
 _HOME = "docs/index.md"
 _TITLES = SYLLABUS | ABOUT
 
@@ -49,19 +51,19 @@ class Output:
 
 
 class Publisher:
-    def __init__(self, site: Site, settings: Settings, memo: Memo) -> None:
+    def __init__(self, site: Site, settings: Settings, name: str, has_tools: bool) -> None:
         self.site = site
         self.addresses = settings.addresses
-        self.has_tools = settings.has_tools
-        self._settings = memo.call("settings", lambda same: same, settings)  # with its converter
-        self._memo = memo
-        self._rendered: dict[str, Editorial] = {}
+        self.has_tools = has_tools
+        self._name = name
+        self._memo = site.project.memo
+        self._renderer = Renderer(site.project, settings)
 
     @cached_property
     def titles(self) -> dict[str, str]:
         """Every page of the site, written or generated."""
         site = self.site
-        titles = {_HOME: self._settings.name} | _TITLES | (TOOLS if self.has_tools else {})
+        titles = {_HOME: self._name} | _TITLES | (TOOLS if self.has_tools else {})
         titles |= GLOSSARY if site.primers else {}
         for paper in site.papers.values():
             titles[navigation.section_index(paper.section)] = paper.contest.title
@@ -81,17 +83,17 @@ class Publisher:
             editorial=editorial,
             record=record,
             findings=findings,
-            cited=sum(isinstance(node, Citation) for node in page.all_nodes) if page else 0,
             link=partial(self.addresses.between, path),
             addresses=self.addresses,
             has_tools=self.has_tools,
-            wanted=wanted,
+            paper_lacks=wanted.paper_lacks,
+            page_lacks=self._page_lacks,
             glossary=self._glossary,
             paper_notebook=paper_notebook,
         )
         output = Output(title, html, is_wide=path == _HOME)
         if page and editorial:
-            output.description, output.contents = page.meta.summary, editorial.contents
+            output.description, output.contents = page.meta.summary, editorial["contents"]
         if page and page.is_problem:
             output.html = self._with_primers(page, html)
             output.script = "problem" if self.has_tools else ""
@@ -114,19 +116,29 @@ class Publisher:
             "section.html" if path in map(navigation.section_index, site.sections) else "plain.html"
         )
 
-    def _editorial(self, page: Page, record: Record | None) -> Editorial:
-        source = self.site.project.source_link(page) if page.is_problem else ""
-        arguments = page, record, source, self._settings, self._memo
-        self._rendered[page.path] = self._memo.call(f"editorial {page.path}", render, *arguments)
-        return self._rendered[page.path]
+    def _editorial(self, page: Listing, record: Record | None) -> Editorial:
+        place = ""
+        if page.is_problem:
+            paper = self.site.papers[page.folder]
+            place = f"{paper.title}, {'Primer' if page.is_primer else 'Problem'} {page.number}"
+        return self._renderer.editorial(page.path, record, self.titles[page.path], place)
 
-    def _glossary(self) -> dict[str, dict[str, dict[Page, glossary.Definition]]]:
-        return glossary.by_letter(
-            (lesson, self._memo.stored(f"terms {lesson.path}", glossary.definitions, lesson))
-            for lesson in self.site.primers
-        )
+    def _of_page(self, name: str, stage: Callable[..., _Made], path: str, *more: object) -> _Made:
+        """A stored stage of a page, which is parsed only if the stage must run."""
+        pages = self.site.project
+        return self._memo.stored(f"{name} {path}", lambda *_: stage(pages.get(path), *more), *more)
 
-    def _with_primers(self, page: Page, html: str) -> str:
+    def _page_lacks(self, page: Listing) -> list[str]:
+        source = self.site.project.source_link(page)
+        return self._of_page("lacks", wanted.page_lacks, page.path, source)
+
+    def _terms(self, lesson: Listing) -> list[glossary.Definition]:
+        return self._of_page("terms", glossary.definitions, lesson.path)
+
+    def _glossary(self) -> dict[str, dict[str, dict[Listing, glossary.Definition]]]:
+        return glossary.by_letter((lesson, self._terms(lesson)) for lesson in self.site.primers)
+
+    def _with_primers(self, page: Listing, html: str) -> str:
         template, link = (
             TEMPLATES.get_template("primers.html"),
             partial(self.addresses.between, page.path),
@@ -138,39 +150,40 @@ class Publisher:
         }
         return re.sub(PRIMERS.format("(.*?)"), lambda match: folds.get(match[1], ""), html)
 
-    def files(self) -> dict[str, bytes]:
-        """All that is not a page. Call it once every page has been given its `output`."""
-        site, rendered = self.site, self._rendered
-        files = {
-            place: content for path in site.pages for place, content in rendered[path].files.items()
-        }
+    def own_files(self, page: Listing, record: Record | None) -> dict[str, Content]:
+        files = self._editorial(page, record)["files"]
+        if not page.is_problem:
+            return files
+        if record and any(part.template for part in page.parts):
+            files = files | self._renderer.variants(page.path, record)
+        return files | self._notebooks(page, record)["files"]
+
+    def _notebooks(self, page: Listing, record: Record | None) -> Notebooks:
+        return self._renderer.notebooks(page.path, record, self.site.project.source_link(page))
+
+    def shared_files(self, records: Mapping[str, Record | None]) -> dict[str, Content]:
+        """Those that belong to no one page."""
+        site, files = self.site, dict[str, Content]()
         for paper in site.papers.values():
             if place := paper_notebook(paper):
-                problems = [
-                    (rendered[p.path].evidence, site.project.source_link(p)) for p in paper.coded
-                ]
-                files[place] = self._memo.call(
-                    place, practice_notebook, paper.title, problems, self.addresses, True
-                )
+                shares = [self._notebooks(p, records[p.path])["share"] for p in paper.coded]
+                name = f"{place} {self.addresses}"
+                files[place] = self._memo.stored(name, _paper_notebook, paper.title, shares)
         files["catalog.json"] = json.dumps(catalog(site, self.addresses)).encode()
-        return files | search.files(self._search_entries())
+        entries = list(self._search_entries(records))
+        return files | self._memo.stored("search", _search_files, entries)
 
-    def _search_entries(self) -> list[search.Entry]:
-        site, entries = self.site, []
+    def _search_entries(self, records: Mapping[str, Record | None]) -> Iterator[Content]:
         for path, title in self.titles.items():
-            page, paper = site.pages.get(path), site.papers.get(posixpath.dirname(path))
-            place = ""
-            if page and page.is_problem and paper:
-                if paper.is_mock:
-                    continue
-                place = f"{paper.title}, {'Primer' if page.is_primer else 'Problem'} {page.number}"
-            arguments = self._rendered.get(path), self.addresses.of(path), title, place
-            entries.append(self._memo.call(f"search {path}", _search_entry, *arguments))
-        return entries
+            if not (page := self.site.pages.get(path)):
+                yield json.dumps(search.entry(self.addresses.of(path), title, "", None)).encode()
+            elif not (page.is_problem and self.site.papers[page.folder].is_mock):
+                yield self._editorial(page, records[path])["search"]
 
 
-def _search_entry(
-    editorial: Editorial | None, address: str, title: str, place: str
-) -> search.Entry:
-    """From the page as it was rendered, with the measured values in it."""
-    return search.entry(address, title, place, editorial.evidence.page if editorial else None)
+def _paper_notebook(title: str, shares: list[Content]) -> Content:
+    return practice_notebook(title, [json.loads(bytes(share)) for share in shares])
+
+
+def _search_files(entries: list[Content]) -> dict[str, Content]:
+    return dict(search.files([search.Entry(*json.loads(bytes(entry))) for entry in entries]))

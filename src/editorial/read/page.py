@@ -9,7 +9,7 @@ from typing import Any
 
 from editorial import limits
 from editorial.findings import Finding, Refused
-from editorial.project import SECTIONS, is_mock, problem_number, snippet_path, top_folder
+from editorial.project import SECTIONS, is_mock, snippet_path, top_folder
 from editorial.read.blanks import find_blanks, masked
 from editorial.read.blocks import read_blocks
 from editorial.read.contest import Contest, read_contest
@@ -26,6 +26,7 @@ from editorial.read.needs import Needs, read_needs
 from editorial.read.nodes import Binding, Block, Embed, Heading, Node, walk
 from editorial.read.notebook import Notebook, read_notebook
 from editorial.read.parts import Part, read_parts
+from editorial.read.placed import Placed
 from editorial.read.places import read_steps
 from editorial.read.snippet import Snippet, read_snippet
 from editorial.read.source import Source
@@ -39,10 +40,10 @@ _read_snippet_once = lru_cache(maxsize=1)(read_snippet)
 
 
 @dataclass(eq=False)
-class Page:
+class Page(Placed):
     source: Source
     snippet: Snippet
-    contest: Contest | None = None  # None outside the folders that hold problems
+    contest: Contest | None = None
     meta: Meta = field(default_factory=Meta)
     nodes: list[Node] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)
@@ -53,19 +54,9 @@ class Page:
     is_readable: bool = True  # False when the page or its snippet was refused
     typed: str = ""  # the text with its blanks
     kinds: Sequence[Kind] = ()
-    fingerprint: str = ""  # all that it was read from
 
-    @property
-    def path(self) -> str:
-        return self.source.path
-
-    @property
-    def is_problem(self) -> bool:
-        return bool(self.contest) and posixpath.basename(self.path) != "index.md"
-
-    @property
-    def is_primer(self) -> bool:
-        return self.is_problem and self.path.lower().startswith("docs/learn/")
+    def __post_init__(self) -> None:
+        self.path = self.source.path
 
     @property
     def is_connected(self) -> bool:
@@ -77,24 +68,9 @@ class Page:
     def attachments(self) -> dict[str, bytes]:
         return self.notebook.attachments if self.notebook else {}
 
-    def topics_of(self, part: Part) -> tuple[str, ...]:
-        return part.topics or self.meta.topics
-
     @property
     def runs(self) -> bool:
         return self.is_readable and bool(self.snippet.text or self.steps)
-
-    @property
-    def folder(self) -> str:
-        return posixpath.dirname(self.path)
-
-    @property
-    def number(self) -> str:
-        return problem_number(self.path)
-
-    @property
-    def id(self) -> str:
-        return f"{self.folder.removeprefix('docs/')}/{self.number}"
 
     @property
     def points(self) -> float:
@@ -134,7 +110,6 @@ def read_page(
     blanks = find_blanks(text) if contest and path.endswith(".md") else []
     source = Source(path, masked(text, blanks), blanks=blanks)
     page = Page(source, Snippet(snippet_path(path)), contest, typed=text, kinds=kinds)
-    page.fingerprint = "\0".join([path, text, snippet_text, repr(contest)])
     try:
         if path.endswith(".ipynb"):
             page.notebook = notebook = read_notebook(path, text, translator)

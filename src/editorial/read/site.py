@@ -7,9 +7,8 @@ from functools import cached_property
 from editorial.project import SECTIONS, is_mock
 from editorial.read.contest import Contest
 from editorial.read.front_matter import Meta
-from editorial.read.page import Page
+from editorial.read.listing import ListedPart, Listing
 from editorial.read.pages import Pages
-from editorial.read.parts import Part
 from editorial.topics import TOPICS, Topic
 
 
@@ -17,8 +16,8 @@ from editorial.topics import TOPICS, Topic
 class Paper:
     folder: str
     contest: Contest
-    index: Page | None
-    problems: list[Page]
+    index: Listing | None
+    problems: list[Listing]
 
     @property
     def id(self) -> str:
@@ -62,7 +61,7 @@ class Paper:
         return " ".join(folders).replace("-", " ").title()
 
     @property
-    def coded(self) -> list[Page]:
+    def coded(self) -> list[Listing]:
         """The problems that have a coding part."""
         return [page for page in self.problems if any(part.exercise for part in page.parts)]
 
@@ -76,21 +75,21 @@ class Paper:
         return int(match[0]) if match else None
 
     @property
-    def chapters(self) -> dict[str, list[Page]]:
+    def chapters(self) -> dict[str, list[Listing]]:
         """The problems by the title of their chapter, which is empty before the first."""
-        starts, title, chapters = dict(self.meta.chapters), "", dict[str, list[Page]]()
+        starts, title, chapters = dict(self.meta.chapters), "", dict[str, list[Listing]]()
         for page in self.problems:
             title = starts.get(page.number, title)
             chapters.setdefault(title, []).append(page)
         return chapters
 
-    def rank(self, page: Page) -> tuple[int, int, str]:
+    def rank(self, page: Listing) -> tuple[int, int, str]:
         """The problems in `sequence` come first, and the others follow by number."""
         listed = self.meta.sequence
         place = listed.index(page.number) if page.number in listed else len(listed)
         return place, int(re.sub(r"\D", "", page.number) or 0), page.path
 
-    def listed_title(self, page: Page) -> str:
+    def listed_title(self, page: Listing) -> str:
         """Numbers that are out of order would only confuse a list, so it leaves them out."""
         is_numbered = page.number and not self.meta.sequence
         return f"{page.number}. {page.title}" if is_numbered else page.title
@@ -98,7 +97,7 @@ class Paper:
 
 @dataclass
 class Site:
-    pages: dict[str, Page]  # those that are shown
+    pages: dict[str, Listing]  # those that are shown
     project: Pages  # drafts too
 
     @cached_property
@@ -131,23 +130,23 @@ class Site:
         return TOPICS | {name: topic for topics in own for name, topic in topics.items()}
 
     @cached_property
-    def problems(self) -> list[Page]:
+    def problems(self) -> list[Listing]:
         return [page for paper in self.papers.values() for page in paper.problems]
 
     @cached_property
-    def primers(self) -> list[Page]:
+    def primers(self) -> list[Listing]:
         return [page for page in self.problems if page.is_primer]
 
     @cached_property
-    def parts_by_topic(self) -> dict[str, dict[Page, list[Part]]]:
-        index: dict[str, dict[Page, list[Part]]] = {}
+    def parts_by_topic(self) -> dict[str, dict[Listing, list[ListedPart]]]:
+        index: dict[str, dict[Listing, list[ListedPart]]] = {}
         for page in self.problems:
             for part in () if self.papers[page.folder].is_mock else page.parts:
                 for topic in page.topics_of(part):
                     index.setdefault(topic, {}).setdefault(page, []).append(part)
         return index
 
-    def primers_for(self, page: Page, part: Part) -> list[Page]:
+    def primers_for(self, page: Listing, part: ListedPart) -> list[Listing]:
         """A part on Round 1 topics alone needs no lesson of a later round."""
         topics = set(page.topics_of(part))
         if page.is_primer:

@@ -40,7 +40,7 @@ def installation_stamp() -> int:
 def engine_stamp() -> tuple[int, ...]:
     """Changes with the installation, and also when someone edits the engine itself."""
     package = Path(__file__).parents[1]
-    files = [*package.rglob("*.py"), package / "topics.toml"]
+    files = [*package.rglob("*.py"), *package.rglob("*.html"), package / "topics.toml"]
     return installation_stamp(), *sorted(file.stat().st_mtime_ns for file in files)
 
 

@@ -4,8 +4,7 @@ from typing import Any
 
 from editorial import limits
 from editorial.publish.addresses import Addresses, download
-from editorial.read.page import Page
-from editorial.read.parts import Part
+from editorial.read.listing import ListedPart, Listing
 from editorial.read.site import Paper, Site
 
 
@@ -42,15 +41,14 @@ def _paper(paper: Paper, addresses: Addresses) -> dict[str, Any]:
     }
 
 
-def _problem(site: Site, page: Page, addresses: Addresses) -> dict[str, Any]:
+def _problem(site: Site, page: Listing, addresses: Addresses) -> dict[str, Any]:
     kinds = ("practice", "solution")
-    script = page.snippet.path if page.snippet.text else None
     return {
         "id": page.id,
         "title": page.title,
         "url": addresses.of(page.path),
         "page": page.path,
-        "snippet": page.path if page.notebook else script,
+        "snippet": page.script or None,
         "paper": site.papers[page.folder].id,
         "number": page.number,
         "provenance": page.meta.provenance,
@@ -66,16 +64,16 @@ def _problem(site: Site, page: Page, addresses: Addresses) -> dict[str, Any]:
     }
 
 
-def _part(page: Page, part: Part) -> dict[str, Any]:
+def _part(page: Listing, part: ListedPart) -> dict[str, Any]:
     entry = {
         "label": part.label,
         "title": part.title,
         "anchor": part.anchor,
         "points": part.points,
         "kind": part.kind,
-        "needs": page.needs[part.label].questions,
-        "uses": page.needs[part.label].results,
-        "hints": len(part.hints),
+        "needs": part.needs,
+        "uses": part.uses,
+        "hints": part.hints,
         "topics": page.topics_of(part),
         "difficulty": part.difficulty or page.meta.difficulty,
     }

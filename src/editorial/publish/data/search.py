@@ -11,8 +11,8 @@ import unicodedata
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from editorial.read.links import heading_anchors
 from editorial.read.nodes import Address, Block, Claim, Heading, Maths, Node, Text
@@ -29,13 +29,12 @@ _SHELF_OF = {letter: letter for letter in string.ascii_lowercase} | dict.fromkey
 )
 
 
-@dataclass
-class Entry:
+class Entry(NamedTuple):
     address: str
     title: str
     place: str  # such as "IOAI 2026, Problem 2"
     sections: list[tuple[str, str, str]]  # anchor, heading and text
-    weights: Counter[str]
+    weights: dict[str, int]
 
 
 def words(nodes: Iterable[Node]) -> str:

@@ -9,6 +9,7 @@ from editorial.publish.html.maths import latex_html
 from editorial.publish.html.slots import Slots, converter
 from editorial.read.latex import standard_latex
 from editorial.read.links import heading_anchors
+from editorial.read.listing import Listing
 from editorial.read.nodes import Address, Claim, Heading, Maths, Node, Text, Verbatim
 from editorial.read.page import Page
 
@@ -75,10 +76,10 @@ def _markdown(node: Node, slots: Slots) -> str:
 
 
 def by_letter(
-    lessons: Iterable[tuple[Page, list[Definition]]],
-) -> dict[str, dict[str, dict[Page, Definition]]]:
+    lessons: Iterable[tuple[Listing, list[Definition]]],
+) -> dict[str, dict[str, dict[Listing, Definition]]]:
     """Each term, with its first definition in each lesson: one word can have two meanings."""
-    letters: dict[str, dict[str, dict[Page, Definition]]] = {}
+    letters: dict[str, dict[str, dict[Listing, Definition]]] = {}
     entries = [(Definition(*row), lesson) for lesson, rows in lessons for row in rows]
     for definition, lesson in sorted(entries, key=lambda entry: entry[0].key):
         letter = definition.key[:1].upper()

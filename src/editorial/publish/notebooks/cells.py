@@ -77,9 +77,15 @@ class Cells:
         if missing := sorted(libraries - _IN_COLAB):
             self.code(f"%pip install -q {' '.join(missing)}")
 
-    def as_json(self) -> bytes:
+    def finished(self) -> list[dict[str, Any]]:
         self.end_text()
-        cells = [{"id": f"cell-{n}", **cell} for n, cell in enumerate(self._cells, 1)]
+        return self._cells
+
+    def extend(self, cells: list[dict[str, Any]]) -> None:
+        self.finished().extend(cells)
+
+    def as_json(self) -> bytes:
+        cells = [{"id": f"cell-{n}", **cell} for n, cell in enumerate(self.finished(), 1)]
         notebook = {"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
         return json.dumps(notebook, ensure_ascii=False).encode()
 

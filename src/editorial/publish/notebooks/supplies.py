@@ -4,6 +4,7 @@ import io
 import posixpath
 import zipfile
 from base64 import b64encode
+from typing import TypedDict
 
 from editorial.project import Project
 from editorial.publish.addresses import download
@@ -46,20 +47,29 @@ def as_zip(files: dict[str, bytes]) -> bytes:
     return content.getvalue()
 
 
-def add_unpacking(cells: Cells, problems: list[Evidence]) -> None:
-    """A cell that lays the files out as in the project, and moves to the snippets' folder."""
-    if problems := [evidence for evidence in problems if evidence.supplies]:
-        archives = ", ".join(_archive(cells, evidence) for evidence in problems)
-        code = _UNPACK.format(archives=archives, script=f"/files/{problems[0].page.snippet.path}")
-        cells.hidden_code("Run this once: it unpacks the data and the helper files", code)
+class Packed(TypedDict):
+    script: str  # the snippet's path
+    archive: str  # an expression for the zip
+    note: str
 
 
-def _archive(cells: Cells, evidence: Evidence) -> str:
-    """An expression for the zip: the file itself, unless that would make the notebook too large."""
-    if len(packed := as_zip(evidence.supplies)) <= _LARGEST_EMBEDDED:
-        return f"io.BytesIO(base64.b64decode({b64encode(packed).decode()!r}))"
+def packed(evidence: Evidence) -> list[Packed]:
+    """The zip goes into the notebook itself, unless that would make the notebook too large."""
+    if not evidence.supplies:
+        return []
+    script = evidence.page.snippet.path
+    if len(content := as_zip(evidence.supplies)) <= _LARGEST_EMBEDDED:
+        archive = f"io.BytesIO(base64.b64decode({b64encode(content).decode()!r}))"
+        return [Packed(script=script, archive=archive, note="")]
     name = posixpath.basename(download(evidence.page, "-files.zip"))
-    cells.write(
-        f"\n\nFirst download `{name}` from the problem's page, and put it beside this notebook."
-    )
-    return f"_start + {'/' + name!r}"
+    note = f"\n\nFirst download `{name}` from the problem's page, and put it beside this notebook."
+    return [Packed(script=script, archive=f"_start + {'/' + name!r}", note=note)]
+
+
+def add_unpacking(cells: Cells, packs: list[Packed]) -> None:
+    """A cell that lays the files out as in the project, and moves to the snippets' folder."""
+    if packs:
+        cells.write("".join(pack["note"] for pack in packs))
+        archives = ", ".join(pack["archive"] for pack in packs)
+        code = _UNPACK.format(archives=archives, script=f"/files/{packs[0]['script']}")
+        cells.hidden_code("Run this once: it unpacks the data and the helper files", code)

@@ -4,14 +4,14 @@ import posixpath
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from editorial.kinds.valued import Ladder
 from editorial.publish.addresses import Addresses
 from editorial.publish.data.practice import earlier_solutions, works_in_place
 from editorial.publish.evidence import Evidence
 from editorial.publish.notebooks.cells import Cells
-from editorial.publish.notebooks.supplies import add_unpacking
+from editorial.publish.notebooks.supplies import Packed, add_unpacking, packed
 from editorial.publish.notebooks.writer import Writer, credit
 from editorial.read.exercise import Exercise
 from editorial.read.nodes import Block
@@ -37,35 +37,52 @@ def _tools() -> str:
     return judge + re.sub(r"(?m)^from editorial.*$", "", tools)
 
 
-def practice_notebook(
-    title: str, problems: list[tuple[Evidence, str]], addresses: Addresses, code_only: bool = False
-) -> bytes:
-    """`problems` pairs each page's evidence with the link to its original."""
-    cells = Cells()
+class Share(TypedDict):
+    """One problem's share of a notebook, so that a paper's can be made without its pages."""
+
+    cells: list[dict[str, Any]]
+    checked: dict[str, dict[str, Any]]
+    libraries: list[str]
+    packed: list[Packed]
+
+
+def share(evidence: Evidence, source: str, addresses: Addresses, is_for_sitting: bool) -> Share:
+    """`source` is the link to the original. A sitting has only the coding parts, and no hints."""
+    page, cells = evidence.page, Cells()
+    if is_for_sitting:
+        cells.write(f"# Problem {page.number}: {page.title}\n\n")
+    cells.write(credit(page, source))
+    _write_statement(Writer(cells, evidence, addresses, runs_cells=False), is_for_sitting)
+    if not is_for_sitting:
+        cells.write(f"\n\n{_way_to_editorial(page, addresses)}")
     checked = {
-        _check_name(evidence.page, part, code_only): _checked(evidence, part)
-        for evidence, _ in problems
-        for part in evidence.page.parts
+        _check_name(page, part, is_for_sitting): _checked(evidence, part)
+        for part in page.parts
         if part.exercise
     }
+    return Share(
+        cells=cells.finished(),
+        checked=checked,
+        libraries=sorted(evidence.libraries),
+        packed=packed(evidence),
+    )
+
+
+def practice_notebook(title: str, shares: list[Share]) -> bytes:
+    cells = Cells()
+    checked = {name: check for own in shares for name, check in own["checked"].items()}
     cells.write(f"# {title}\n\n{_HOW if checked else ''}\n\n")
-    add_unpacking(cells, [evidence for evidence, _ in problems])
+    add_unpacking(cells, [pack for own in shares for pack in own["packed"]])
     if checked:
-        cells.install({name for evidence, _ in problems for name in evidence.libraries})
+        cells.install({name for own in shares for name in own["libraries"]})
         tools = _tools() + f"\n\nPARTS.update({checked!r})\n"
         # In a module of its own, no name of the reader's can disturb the judge.
         loader = (
             f"import types\n\ncontest = types.ModuleType('contest')\nexec({tools!r}, vars(contest))"
         )
         cells.hidden_code("Run this once: it loads the checks", loader)
-    for evidence, source in problems:
-        page = evidence.page
-        if code_only:
-            cells.write(f"\n\n# Problem {page.number}: {page.title}\n\n")
-        cells.write(credit(page, source))
-        _write_statement(Writer(cells, evidence, addresses, runs_cells=False), code_only)
-        if not code_only:
-            cells.write(f"\n\n{_way_to_editorial(page, addresses)}")
+    for own in shares:
+        cells.extend(own["cells"])
     if checked:
         cells.write(
             "\n\n## Results\n\nIf you are sitting the paper, paste this cell's output there."

@@ -9,7 +9,7 @@ from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
 from editorial.publish.html.body import part_facts
 from editorial.publish.notebooks.cells import Cells, portable, superscript
-from editorial.publish.notebooks.supplies import add_unpacking
+from editorial.publish.notebooks.supplies import add_unpacking, packed
 from editorial.publish.typeset import formula_latex
 from editorial.read.nodes import Block, Embed, Fence, Heading, Node, Text, walk
 from editorial.read.page import Page
@@ -142,7 +142,7 @@ def solution_notebook(evidence: Evidence, source: str, addresses: Addresses) -> 
     page, cells = evidence.page, Cells()
     cells.write(f"# {page.title}: solutions\n\n{credit(page, source)}")
     cells.install(evidence.libraries)
-    add_unpacking(cells, [evidence])
+    add_unpacking(cells, packed(evidence))
     writer = Writer(cells, evidence, addresses, runs_cells=True)
     writer.write(page.nodes)
     if writer.waiting:
