@@ -21,7 +21,7 @@ def test_a_fold_in_a_question_stays_folded(box):
     box.write(PAGE, FRONT + PART.format("Because.").replace("Why?", f"Why?\n\n{FOLD}"))
     box.passes()
     box.html()
-    text = notebook(box, "practice").cells[1].source
+    text = notebook(box, "practice").cells[2].source
     summary = "<summary>Slips &amp; gaps</summary>"
     assert text.endswith(f"Why?\n\n<details>{summary}\n\nIt has a slip.\n\n</details>")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -165,13 +166,20 @@ def read_front_matter(
     return Meta(**{key: value for key, value in values.items() if value is not None}), match.end()
 
 
+@lru_cache(maxsize=4)
+def _compose(text: str) -> yaml.Node | None:
+    """Each variant of a page has the same front matter."""
+    root: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
+    return root
+
+
 def _entries(source: Source, match: re.Match[str]) -> list[tuple[str, int, yaml.Node]] | None:
     start, text = match.start("yaml"), match["yaml"].replace("\t", " ")
     if text.count("[") + text.count("{") > 10 * limits.NESTING:
         source.report(start, "the front matter is nested too deeply")
         return None
     try:
-        root = yaml.compose(text, yaml.BaseLoader)
+        root = _compose(text)
     except (yaml.YAMLError, RecursionError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", error)
         advice = "put a value that holds `: ` in quotes"

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from editorial import limits
 from editorial.read.blanks import filled
+from editorial.read.dialect import COMMON
 from editorial.read.nodes import Block, Maths
 from editorial.read.page import Page, read_page
 from editorial.read.parts import Part
@@ -54,7 +55,8 @@ def _places(page: Page) -> Iterator[tuple[type, int, int]]:
 
 def _lines_of_the_rest(page: Page, templates: Iterable[Part]) -> set[int]:
     """The lines that no template needs. A macro or a link's label may be defined on any."""
-    if page.source.references or any(isinstance(n, Maths) and n.macros for n in page.all_nodes):
+    formulas = (node for node in page.all_nodes if isinstance(node, Maths))
+    if page.source.references or any(formula.macros is not COMMON for formula in formulas):
         return set()
     own = {node for p in templates for node in (p.heading, p.question, *p.hints, *p.solutions)}
     starts = [*(page.source.line(node.start) for node in page.nodes), page.typed.count("\n") + 2]

@@ -1,6 +1,7 @@
 """A lesson's cell, made to run in the page: the earlier statements that it needs."""
 
 import ast
+from functools import lru_cache
 from typing import TypedDict
 
 from editorial.read.exercise import needs_only_numpy
@@ -20,26 +21,37 @@ def example(snippet: Snippet, cell: Cell) -> Example | None:
     """None if the browser's Python could not run it: that has no other library and no files."""
     earlier = _needed(snippet, cell)
     tree = ast.Module([*earlier, *cell.statements], [])
-    if not cell.statements or not needs_only_numpy(tree) or _FILES & _read(tree):
+    uses_files = any(_FILES & _effects(snippet)[statement][0] for statement in tree.body)
+    if not cell.statements or uses_files or not needs_only_numpy(tree):
         return None
     lines = snippet.text.split("\n")
     spans = dict.fromkeys((first_line(own) - 1, own.end_lineno) for own in earlier)
     return {"code": cell.code, "setup": "\n".join("\n".join(lines[a:b]) for a, b in spans)}
 
 
+@lru_cache(maxsize=1)
+def _effects(snippet: Snippet) -> dict[ast.stmt, tuple[set[str], set[str]]]:
+    """What each statement reads, and what it binds or changes."""
+    statements, effects = snippet.statements, {}
+    generators = {name for s in statements if _makes_generator(s) for name in names_defined(s)}
+    modules = {name for s in statements if isinstance(s, ast.Import) for name in names_defined(s)}
+    for statement in statements:
+        read, changed = _read(statement), _changed(statement) - modules
+        # Each earlier draw moves a generator on, and so decides what a later cell prints.
+        if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+            changed |= read & generators
+        effects[statement] = read, changed | names_defined(statement)
+    return effects
+
+
 def _needed(snippet: Snippet, cell: Cell) -> list[ast.stmt]:
     before = [statement for statement in snippet.statements if statement.lineno < cell.line]
-    generators = {name for s in before if _makes_generator(s) for name in names_defined(s)}
-    modules = {name for s in before if isinstance(s, ast.Import) for name in names_defined(s)}
     wanted: set[str] = set()
     needed = []
     for statement in reversed([*before, *cell.statements]):
-        # Each earlier draw moves a generator on, and so decides what this cell prints.
-        changes = _changed(statement) - modules
-        if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            changes |= _read(statement) & generators
-        if statement in cell.statements or wanted & (changes | names_defined(statement)):
-            wanted = (wanted - _replaced(statement)) | _read(statement)
+        read, changed = _effects(snippet)[statement]
+        if statement in cell.statements or wanted & changed:
+            wanted = (wanted - _replaced(statement)) | read
             needed.append(statement)
     return [statement for statement in reversed(needed) if statement not in cell.statements]
 
