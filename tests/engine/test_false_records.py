@@ -94,6 +94,12 @@ def test_a_page_that_reads_nothing_is_not_rerun_for_its_neighbours(box):
     assert box.passes().runs == 0
 
 
+def test_a_list_of_mutants_reruns_no_page_that_uses_its_folder(box):
+    box.problem(code="import os\nx = os.path.exists('model')").passes()
+    box.write(f"{HERE}/2-other.mutants.toml", "")
+    assert box.passes().runs == 0
+
+
 def test_a_failed_copy_is_a_finding(box, monkeypatch):
     def half_copy(source, target):
         if source.endswith("x.txt"):

@@ -9,7 +9,7 @@ from sandbox import FOLDER, PAGE, SNIPPET, Sandbox
 from editorial import limits
 from editorial.pipeline import Pipeline
 from editorial.project import Project
-from editorial.publish.rendering import Settings, render
+from editorial.publish.rendering import Renderer, Settings
 from editorial.run import record
 
 TEXT = """\
@@ -58,7 +58,8 @@ def published(box):
     project = Project(box.root)
     pipeline = Pipeline(project)
     page = pipeline.pages.get(PAGE)
-    html = render(page, record.load(project, PAGE), "", Settings(), pipeline.memo).html
+    renderer = Renderer(pipeline.pages, Settings())
+    html = renderer.editorial(PAGE, record.load(project, PAGE), "", "")["html"]
     return page.meta, re.sub(r"\s|</?p>", "", html.replace("−", "-"))
 
 

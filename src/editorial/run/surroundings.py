@@ -44,8 +44,10 @@ def text_digest(content: bytes) -> str:
 
 
 def is_written(project: Project, path: str) -> bool:
-    """Whether it is a page or a page's snippet, which are edited too often to count unread."""
+    """Whether it is a page, its snippet or its mutants, which change too often to count unread."""
     top, _, rest = path.partition("/")
+    if top == "snippets" and rest.endswith(".mutants.toml"):
+        return True
     if top == "snippets" and rest.endswith(".py"):
         return (project.root / "docs" / f"{rest.removesuffix('.py')}.md").exists()
     return top == "docs" and is_page(path)
