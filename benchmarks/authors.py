@@ -7,6 +7,7 @@ python benchmarks/authors.py --real
 
 import argparse
 import compileall
+import json
 import shutil
 import subprocess
 import sys
@@ -18,9 +19,25 @@ from pathlib import Path
 import corpus
 from timing import ENVIRONMENT, Subject, median, preview
 
+from editorial.run.runner import cores
+
 ROOT = Path(__file__).resolve().parents[1]
 MKDOCS = ["mkdocs", "build", "--quiet"]
+TEMPLATES = "docs/usaaio/bank/3-python-and-numpy.md"
+DOWNLOAD = "docs/usaaio/2025/round-1/3-titanic.md"
 ONCE = ["timeit", "--number=1", "--repeat=1"]
+# The first page is run twice, so what its first run took more is the imports.
+BARE_RUN = """
+import io, runpy, sys, time
+def run(file):
+    start = time.perf_counter()
+    runpy.run_path(file)
+    plt = sys.modules["matplotlib.pyplot"]
+    plt.savefig(io.BytesIO(), format="svg"), plt.close("all")
+    return time.perf_counter() - start
+cold, *warm = map(run, [sys.argv[1], *sys.argv[1:]])
+print([cold - warm[0], sum(warm)])
+"""
 TOOLS = {
     "editorial": (corpus.editorial, MKDOCS),
     "markdown-exec": (corpus.markdown_exec, MKDOCS),
@@ -49,13 +66,6 @@ def clone(folder: Path) -> Subject:
     return Subject(folder, MKDOCS, f"{name}/", prose, code)
 
 
-def clone_for_material(folder: Path) -> Subject:
-    """Our Markdown as it stands. Material embeds no code, so it has less to write."""
-    subject = clone(folder)
-    (folder / "mkdocs.yml").write_text(corpus.MATERIAL % "")
-    return replace(subject, code=subject.prose)
-
-
 def notebook_of(site: Subject) -> Subject:
     name = "learn/0-numpy-without-loops"
     file = site.folder / f"docs/{name}.ipynb"
@@ -66,8 +76,11 @@ def measure_preview(subject: Subject) -> dict[str, float]:
     start = time.perf_counter()
     with preview(subject) as server:
         server.page_with(subject.prose[1])
+        first = time.perf_counter() - start
+        server.page_with(subject.prose[1], without="You can read now")
         return {
-            "First page of the preview": time.perf_counter() - start,
+            "First page of the preview": first,
+            "The preview with all its checks": time.perf_counter() - start,
             "Save to refresh, prose": median(lambda: server.save_to_refresh(subject.prose)),
             "Save to refresh, code": median(lambda: server.save_to_refresh(subject.code)),
         }
@@ -90,6 +103,14 @@ def measure(subject: Subject, is_ours: bool, from_nothing: bool) -> dict[str, fl
     return row
 
 
+def limit(subject: Subject) -> float:
+    """The imports, plus the pages' own code and figures divided by the cores, in one process."""
+    command = [sys.executable, "-c", BARE_RUN, *map(str, subject.folder.glob("snippets/**/*.py"))]
+    one_thread = ENVIRONMENT | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    first, rest = json.loads(subprocess.check_output(command, env=one_thread).splitlines()[-1])
+    return float(first + rest / cores())
+
+
 def measure_real(subject: Subject, from_nothing: bool) -> dict[str, float]:
     row = measure(subject, is_ours=True, from_nothing=False)
     script = f"import runpy; runpy.run_path({str(subject.code[0])!r})"
@@ -98,6 +119,10 @@ def measure_real(subject: Subject, from_nothing: bool) -> dict[str, float]:
         if name.startswith("Save"):
             row[f"{name}, in a notebook"] = seconds
     row["`editorial new`"] = subject.seconds("editorial", "new", "national/new/1-draft")
+    write_up = "national/new/2-draft", "--from", str(notebook_of(subject).prose[0])
+    row["`editorial new --from`"] = subject.seconds("editorial", "new", *write_up)
+    for name, page in {"of templates": TEMPLATES, "with a download": DOWNLOAD}.items():
+        row[f"Running a page {name}"] = subject.seconds("editorial", "build", "--force", page)
     row["pytest's start"] = subject.after(None, "pytest", "--collect-only", "docs")
     row["`import sklearn`, for scale"] = subject.after(None, *ONCE, "import sklearn.svm")
     if from_nothing:
@@ -118,14 +143,16 @@ def main() -> None:
     columns = {}
     with tempfile.TemporaryDirectory() as scratch:
         if options.real:
-            ENVIRONMENT["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))  # as on a new machine
             columns["editorial"] = measure_real(clone(Path(scratch, "ours")), options.from_nothing)
-            stock = clone_for_material(Path(scratch, "stock"))
-            columns["material"] = measure(stock, is_ours=False, from_nothing=False)
         for tool in () if options.real else options.tools:
             pages = corpus.generate(options.pages, options.seed)
             subject = write_corpus(tool, pages, Path(scratch, tool))
             columns[tool] = measure(subject, tool == "editorial", from_nothing=True)
+            if tool == "markdown-exec":
+                dirty = replace(subject, serve_options=("--dirty",))
+                columns[f"{tool} `--dirty`"] = measure_preview(dirty)
+            if tool == "editorial":
+                columns[tool]["The limit from nothing"] = limit(subject)
             print(tool, columns[tool], file=sys.stderr)
     print(f"| Seconds | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
     for name in dict.fromkeys(name for row in columns.values() for name in row):

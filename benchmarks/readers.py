@@ -35,6 +35,27 @@ theme: {name: material, font: false}
 markdown_extensions: [pymdownx.superfences, {pymdownx.arithmatex: {generic: true}}]
 extra_javascript: [es5/tex-mml-chtml.js]
 """
+STOCK_SEARCH = """site_name: Stock
+theme: {name: material, font: false, features: [navigation.prune]}
+"""
+# Ten answers a day, in the stored format 2.
+A_YEARS_HISTORY = """async () => {
+  const { problems } = await (await fetch("../catalog.json")).json();
+  const parts = problems.flatMap(({ id, parts }) => parts.map(({ label }) => `${id}#${label}`));
+  const site = encodeURIComponent(new URL("..", location).pathname);
+  for (let n = 0; n < 3650; n++)
+    localStorage[`editorial.2/${site}/events/e${n}`] = JSON.stringify({
+      part: parts[(7 * n) % parts.length], kind: "attempt", right: n % 3 > 0,
+      at: Date.now() - n * 864e4,
+    });
+}"""
+TIME_NEXT = """(button) => new Promise((done) => {
+  const [start, old] = [performance.now(), document.querySelector(".ed-question")];
+  const look = () => [null, old].includes(document.querySelector(".ed-question"))
+    ? requestAnimationFrame(look) : done((performance.now() - start) / 1000);
+  button.click();
+  look();
+})"""
 WATCH_SHIFTS = """window.shift = 0;
 new PerformanceObserver((list) => list.getEntries().forEach(({value}) => { shift += value; }))
   .observe({type: "layout-shift", buffered: true});"""
@@ -77,8 +98,8 @@ class Handler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def phone(browser: Browser) -> Iterator[Page]:
-    page = browser.new_page(viewport={"width": 360, "height": 740})
+def phone(browser: Browser, history: Any = None) -> Iterator[Page]:
+    page = browser.new_page(viewport={"width": 360, "height": 740}, storage_state=history)
     page.set_default_timeout(240_000)
     page.add_init_script(WATCH_SHIFTS)
     session = page.context.new_cdp_session(page)
@@ -108,6 +129,19 @@ def build_stock(notebook: Path, project: Path, site: Path) -> None:
     build(project, site)
 
 
+def build_stock_search(www: Path) -> None:
+    """Material's own search, over only the words that ours holds."""
+    docs = www / "searched/docs"
+    docs.mkdir(parents=True)
+    for file in (www / "ours/search/text").iterdir():
+        sections = json.loads(file.read_text().partition("=")[2])["data"]
+        text = "".join(f"## {heading}\n\n{words}\n\n" for _, heading, words in sections)
+        (docs / f"{file.stem}.md").write_text(text, "utf-8")
+    shutil.copy(docs / "0.md", docs / "index.md")
+    (docs.parent / "mkdocs.yml").write_text(STOCK_SEARCH)
+    build(docs.parent, www / "stock-search")
+
+
 def first_visit(browser: Browser, address: str, readable: str) -> list[float]:
     def once() -> list[float]:
         with phone(browser) as page:
@@ -134,6 +168,7 @@ def grow_tenfold(site: Path) -> None:
     read = list(filter(None, map(pages.get, pages.documents)))
     entries = [entry("x" * n + page.path, page.title, "", page) for n in range(10) for page in read]
     for place, content in files(entries).items():
+        (site / place).unlink(missing_ok=True)  # it is a link into the build's cache
         (site / place).write_bytes(content)
     compressed.cache_clear()
 
@@ -144,34 +179,69 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def tools(browser: Browser, site: str) -> dict[str, float]:
-    def search(page: Page) -> None:
-        page.goto(f"{site}?q=lasso")
-        page.locator(".md-search-result__link").first.wait_for()
+def search(page: Page, site: str) -> None:
+    page.goto(f"{site}?q=lasso")
+    page.locator(".md-search-result__link").first.wait_for()
 
-    def finder(page: Page) -> None:
-        page.goto(f"{site}practice/")
-        page.locator(".ed-chip").first.wait_for()
 
-    def mock(page: Page) -> None:
-        page.goto(f"{site}practice/sit/?paper=usaaio/2027/mock-1")
-        page.get_by_role("button", name="Start the clock").click()
-        page.locator(".ed-clock").wait_for()
+def finder(page: Page, site: str) -> None:
+    page.goto(f"{site}practice/")
+    page.locator(".ed-chip").first.wait_for()
 
-    def cold(action: Callable[[Page], None]) -> float:
-        with phone(browser) as page:
-            return seconds(partial(action, page))
 
-    return {action.__name__: median(partial(cold, action)) for action in (search, finder, mock)}
+def mock(page: Page, site: str) -> None:
+    page.goto(f"{site}practice/sit/?paper=usaaio/2027/mock-1")
+    page.get_by_role("button", name="Start the clock").click()
+    page.locator(".ed-clock").wait_for()
+
+
+def drill(page: Page, site: str) -> None:
+    page.goto(f"{site}practice/drill/")
+    page.locator(".ed-question").wait_for()
+
+
+def review(page: Page, site: str) -> None:
+    page.goto(f"{site}practice/review/")
+    page.locator(".ed-question").wait_for()
+
+
+def cold(browser: Browser, site: str, action: Callable[[Page, str], None], history: Any) -> float:
+    with phone(browser, history) as page:
+        return seconds(partial(action, page, site))
+
+
+def next_question(browser: Browser, site: str, history: Any) -> float:
+    def once() -> float:
+        page.get_by_label("Progress").select_option("missed")
+        page.wait_for_timeout(3000)  # a student takes far longer over a question
+        return float(page.get_by_role("button", name="Next question").evaluate(TIME_NEXT))
+
+    with phone(browser, history) as page:
+        drill(page, site)
+        return median(once)
+
+
+def with_history(browser: Browser, site: str) -> Any:
+    with browser.new_context() as context:
+        finder(page := context.new_page(), site)
+        page.evaluate(A_YEARS_HISTORY)
+        return context.storage_state()
+
+
+def tools(browser: Browser, site: str, history: Any) -> dict[str, float]:
+    actions = (search, finder, mock, drill, review)
+    row = {own.__name__: median(partial(cold, browser, site, own, history)) for own in actions}
+    return row | {"next question": next_question(browser, site, history)}
 
 
 def presses_of_run(browser: Browser, site: str) -> list[float]:
     with phone(browser) as page:
-        page.goto(f"{site}learn/0-numpy-without-loops/")
+        page.goto(f"{site}learn/18-vectors/")
+        page.get_by_role("button", name="Edit and run").first.click()
 
         def press() -> None:
-            page.get_by_role("button", name="Run").first.click()
-            page.locator('.ed-verdict[data-status="wrong"]').wait_for()
+            page.get_by_role("button", name="Run", exact=True).first.click()
+            page.locator('.ed-verdict[data-status="ran"]').wait_for()
 
         return [seconds(press), seconds(press)]
 
@@ -188,10 +258,14 @@ def report(browser: Browser, www: Path, address: str) -> None:
         print(f"| {name} | {own:.3g} | {other:.3g} |")
     first, second = presses_of_run(browser, f"{address}ours/")
     print(f"\nRun: {first:.3g} s, then {second:.3g} s")
-    today = tools(browser, f"{address}ours/")
+    build_stock_search(www)
+    stock_search = median(partial(cold, browser, f"{address}stock-search/", search, None))
+    print(f"\nStock Material's first search result: {stock_search:.3g} s")
+    history = with_history(browser, f"{address}ours/")
+    today = tools(browser, f"{address}ours/", history)
     grow_tenfold(www / "ours")
-    print("\n| Seconds, from an empty cache | Today | Ten times the catalog |\n|---|---|---|")
-    for name, grown in tools(browser, f"{address}ours/").items():
+    print("\n| Seconds, with a year's history | Today | Ten times the catalog |\n|---|---|---|")
+    for name, grown in tools(browser, f"{address}ours/", history).items():
         print(f"| {name} | {today[name]:.3g} | {grown:.3g} |")
 
 

@@ -29,6 +29,7 @@ class Subject:
     prose: tuple[Path, str]  # a file, and a word in it that an edit can append to
     code: tuple[Path, str]
     edits: int = 0
+    serve_options: tuple[str, ...] = ()
 
     def edit(self, place: tuple[Path, str]) -> str:
         file, word = place
@@ -83,11 +84,11 @@ class Preview:
             return str(response.read().decode())
         return ""
 
-    def page_with(self, word: str) -> str:
+    def page_with(self, word: str, without: str = "The code is running") -> str:
         """Waits as a browser does: for the server's signal, and then for the page."""
         while True:
             html = self.get(self.subject.url)
-            if word in html and "The code is running" not in html:
+            if word in html and without not in html:
                 return html
             self._wait_for_reload(html)
 
@@ -111,7 +112,12 @@ def preview(subject: Subject) -> Iterator[Preview]:
     command = [sys.executable, "-m", "mkdocs", "serve", "--quiet", "--dev-addr", address]
     # A background job ignores Ctrl-C, and its children would too.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    server = psutil.Popen(command, cwd=subject.folder, env=ENVIRONMENT, stderr=subprocess.DEVNULL)
+    server = psutil.Popen(
+        [*command, *subject.serve_options],
+        cwd=subject.folder,
+        env=ENVIRONMENT,
+        stderr=subprocess.DEVNULL,
+    )
     try:
         yield Preview(subject, f"http://{address}/")
     finally:

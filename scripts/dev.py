@@ -64,7 +64,7 @@ def main() -> None:
     elif command == ["test"]:
         install_python_packages("requirements-dev.txt")
         install_browser_tools()
-        run(PYTHON, "-m", "pytest", *options)
+        run(PYTHON, "-m", "pytest", "--numprocesses=auto", "--dist=worksteal", *options)
     else:
         print(__doc__, file=sys.stderr)
         sys.exit(2)

@@ -10,6 +10,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Building the real site takes a minute, so whatever needs it is slow, unless it is named."""
+    for item in () if config.getoption("page", None) else items:
+        if "built" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch):
     for name in ("GITHUB_ACTIONS", "SITE_URL", "REPO_URL"):

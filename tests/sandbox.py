@@ -14,6 +14,7 @@ from urllib.error import URLError
 from urllib.request import urlopen
 
 import psutil
+import pytest
 
 from editorial.cli import main
 
@@ -151,6 +152,11 @@ def mkdocs(folder, *arguments, **environment):
         env=os.environ | {"NO_MKDOCS_2_WARNING": "1", "PYTHONUTF8": "1"} | environment,
     )
     return Result(done.returncode, done.stdout, done.stderr)
+
+
+def shares(count):
+    """For a test of every `count`th page. All shares but the first are left to the weekly job."""
+    return [0, *(pytest.param(share, marks=pytest.mark.weekly) for share in range(1, count))]
 
 
 def eventually(condition, seconds=60):

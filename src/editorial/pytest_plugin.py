@@ -9,7 +9,7 @@ import pytest
 
 from editorial.pipeline import Pipeline
 from editorial.project import NoProject, Project, is_page
-from editorial.read.page import Page
+from editorial.read.listing import Listing
 from editorial.run.runner import Runner
 
 _PIPELINE = pytest.StashKey[Pipeline]()
@@ -34,13 +34,13 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "PageFile 
     pipeline = stash[_PIPELINE]
     if not file_path.is_relative_to(pipeline.project.root):
         return None
-    page = pipeline.pages.get(pipeline.project.relative(file_path))
+    page = pipeline.pages.listing(pipeline.project.relative(file_path))
     gc.freeze()  # pytest collects garbage five times as it ends, and the pages are not garbage
     return PageFile.from_parent(parent, path=file_path, page=page) if page else None
 
 
 class PageFile(pytest.File):
-    def __init__(self, *, page: Page, **arguments: Any) -> None:
+    def __init__(self, *, page: Listing, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.page = page
 
@@ -52,13 +52,15 @@ class PageFile(pytest.File):
 
 
 class PageTest(pytest.Item):
-    def __init__(self, *, page: Page, **arguments: Any) -> None:
+    def __init__(self, *, page: Listing, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.page = page
 
     def runtest(self) -> None:
         pipeline, path = self.config.stash[_PIPELINE], self.page.path
-        if _HAS_STARTED not in self.config.stash:  # every chosen page, so that all cores work
+        if hasattr(self.config, "workerinput"):  # pytest-xdist shares the pages out
+            pipeline.start([path])
+        elif _HAS_STARTED not in self.config.stash:  # every chosen page, so that all cores work
             self.config.stash[_HAS_STARTED] = True
             pipeline.start(
                 test.page.path for test in self.session.items if isinstance(test, PageTest)

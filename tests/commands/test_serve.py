@@ -2,7 +2,7 @@
 
 import psutil
 import pytest
-from sandbox import FOLDER, PAGE, SNIPPET, eventually, is_alive
+from sandbox import FOLDER, PAGE, SNIPPET, URL, eventually, is_alive
 
 
 def test_the_preview_follows_each_save(box):
@@ -70,3 +70,22 @@ def test_two_hundred_saves_leak_no_process_and_no_memory(box):
             sizes.append(server.memory_info().rss)
         assert len(server.children(recursive=True)) == 1
         assert max(sizes[150:]) < 1.1 * max(sizes[:50])
+
+
+def test_a_large_site_can_be_read_before_it_is_checked(box, tmp_path):
+    for number in range(1, 50):
+        box.problem("It is 0.75." if number == 1 else "Because.", "", name=f"{number}-one")
+    first = tmp_path / "first.html"
+    hook = f"""
+import pathlib, shutil
+def on_post_build(config):
+    if not pathlib.Path({str(first)!r}).exists():
+        shutil.copy(config.site_dir + "/{URL}index.html", {str(first)!r})
+"""
+    box.write("keep_first.py", hook)
+    box.write("mkdocs.yml", box.read("mkdocs.yml") + "hooks: [keep_first.py]\n")
+    with box.serving() as preview:
+        assert preview.shows("0.75 is not checked")
+        assert "You can read now" not in preview.get(URL)
+        assert preview.shows("cells", f"{FOLDER}/49-one/49-one-practice.ipynb")
+    assert "You can read now" in first.read_text("utf-8")

@@ -5,7 +5,7 @@ import json
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from sandbox import ROOT
+from sandbox import ROOT, shares
 
 from editorial.publish.addresses import download
 from editorial.publish.data.catalog import paper_notebook
@@ -76,7 +76,8 @@ def test_a_papers_notebook_accepts_our_solutions(real_site, built, tmp_path, fol
 
 
 @pytest.mark.slow
-def test_every_quick_solution_notebook_runs(real_site, built, tmp_path, subtests):
-    for page in (page for page in real_site.problems if page.runs and not page.meta.slow):
+@pytest.mark.parametrize("share", shares(6))
+def test_every_quick_solution_notebook_runs(real_site, built, tmp_path, subtests, share):
+    for page in [page for page in real_site.problems if page.runs and not page.meta.slow][share::6]:
         with subtests.test(page.id):
             assert execute(built / download(page, "-solution.ipynb"), tmp_path)

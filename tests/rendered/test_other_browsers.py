@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pytest
 from browser.pages import SHORT
-from sandbox import ROOT
+from sandbox import ROOT, shares
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -50,7 +50,7 @@ def layout_faults(driver, address):
     return found
 
 
-@pytest.mark.parametrize("share", range(SHARES))
+@pytest.mark.parametrize("share", shares(SHARES))
 def test_every_page_with_maths_is_laid_out_right(driver, site, built, share):
     driver.get(site + "../inspector/frame.html")
     urls = pages_of(built, holding="<math")[share::SHARES]

@@ -18,18 +18,36 @@ TEN_PAGES = [
     "usaaio/2027/mock-1/1-short-questions/",
     "ioai/2025/10-word-segmentation/",
 ]
-SHARES = 12  # the pages are known only after the build, so each test takes a share of them
+TEMPLATES = """Object.values(
+  JSON.parse(document.getElementById("practice")?.text ?? "{}").parts ?? {},
+).filter((part) => part.variants).length"""
+SHARES = 24  # the pages are known only after the build, so each test takes a share of them
+
+
+def draw_new_numbers(inspection):
+    """The first variant of a template is like any other part, so another one is drawn."""
+    templates = inspection.page.evaluate(TEMPLATES)
+    buttons = inspection.page.get_by_role("button", name="New numbers")
+    if templates:
+        expect(buttons).to_have_count(templates)
+        for button in buttons.all():
+            button.evaluate("(button) => button.click()")
+            expect(button).to_be_focused()  # once the variant is in place
+        inspection.call("unfold")
+        inspection.page.evaluate("scrollTo(0, 0)")
 
 
 def check(inspection, site, urls):
     lines = []
     for url in urls:
         inspection.open(site + url)
+        draw_new_numbers(inspection)
         lines += summary(url, inspection.faults())
     if lines:
         pytest.fail("\n".join(lines), pytrace=False)
 
 
+@pytest.mark.weekly
 def test_chosen_pages_are_drawn_right(inspection, site, built, pytestconfig):
     wanted = pytestconfig.getoption("page")
     urls = [url for url in pages_of(built) if any(text in url for text in wanted)]
@@ -53,20 +71,6 @@ def test_a_drill_and_what_follows_from_a_miss_are_drawn_right(visit, site):
     for url, words in (("", "review 1 part"), ("practice/review/", "Question 1")):
         inspection.open(site + url)
         page.get_by_text(words).wait_for()
-        check_open_page(inspection, url)
-
-
-@pytest.mark.slow
-def test_a_variant_of_every_template_is_drawn_right(inspection, site, built):
-    urls = pages_of(built, holding='"variants": 12')
-    assert urls
-    for url in urls:
-        inspection.open(site + url)
-        buttons = inspection.page.get_by_role("button", name="New numbers")
-        buttons.first.wait_for()
-        for button in buttons.all():
-            button.evaluate("(button) => button.click()")
-            expect(button).to_be_focused()  # once the variant is in place
         check_open_page(inspection, url)
 
 

@@ -24,7 +24,7 @@ from platformdirs import user_cache_path
 from rjsmin import jsmin
 
 from editorial.findings import Finding, counted
-from editorial.host.ahead import working_ahead
+from editorial.host.ahead import work_behind, working_ahead
 from editorial.host.layout import Layouts
 from editorial.host.watcher import Watcher
 from editorial.memo import Content
@@ -42,6 +42,7 @@ log = logging.getLogger("mkdocs.plugins.editorial")
 _OUR_OWN = ("toc", "tables", "fenced_code")
 _MATERIALS_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
 _FEW_PAGES = 8  # making so many afresh is not worth another process
+_MANY_PAGES = 80  # with so many results to make, the preview shows the pages before it checks them
 _SPARE_WORKERS = 2  # in the preview, so that slow snippets cannot hold up a quick one
 
 
@@ -51,6 +52,7 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._is_offline = "EDITORIAL_OFFLINE" in os.environ
         self._pipeline: Pipeline | None = None
         self._watcher: Watcher | None = None
+        self._is_first_build = True
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_preview = command == "serve"
@@ -139,6 +141,9 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         running_last = sorted(titles, key=self._pipeline.is_running)
         is_cold = self._pipeline.memo.stored_anew > _FEW_PAGES
         is_idle = not any(map(self._pipeline.is_running, titles))
+        is_large = self._pipeline.memo.stored_anew > _MANY_PAGES
+        self._is_hasty = self._is_preview and self._is_first_build and is_large and is_idle
+        self._is_first_build = False
         with working_ahead(self._output, running_last if is_cold and is_idle else []):
             self._outputs = {path: self._output(path) for path in running_last}
         return Files([*kept, *blanks])
@@ -148,11 +153,13 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         record, findings = None, []
         if page := self._site.pages.get(path):
             record = self._pipeline.record(path, wait=not self._is_preview)
-            findings = self._pipeline.findings(path, record)
-            self._findings += findings
             self._records[path] = record
-            self._files |= self._publisher.own_files(page, record)
-        return self._publisher.output(path, record, findings)
+            self._files |= self._publisher.shown_files(page, record)
+            if not self._is_hasty:
+                findings = self._pipeline.findings(path, record)
+                self._findings += findings
+                self._files |= self._publisher.fetched_files(page, record)
+        return self._publisher.output(path, record, findings, is_checked=not self._is_hasty)
 
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -183,9 +190,14 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         assert self._pipeline
-        files = self._files | self._publisher.shared_files(self._records)
+        files = self._files | self._publisher.indexes(self._records)
+        if not self._is_hasty:
+            files |= self._publisher.paper_notebooks(self._records)
+            self._pipeline.memo.remove_unused_files()
         assets.write(Path(config.site_dir), files, self._project, self._is_offline)
-        self._pipeline.memo.remove_unused_files()
+        if self._is_hasty and self._watcher:
+            self._is_hasty = False
+            work_behind(self._output, list(self._site.pages), self._watcher.ask_for_rebuild)
         self._watch_inputs()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:

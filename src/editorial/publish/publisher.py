@@ -71,7 +71,9 @@ class Publisher:
         own = {p.path: p.title for p in site.pages.values() if p.meta.title or p.path not in titles}
         return titles | own
 
-    def output(self, path: str, record: Record | None, findings: list[Finding]) -> Output:
+    def output(
+        self, path: str, record: Record | None, findings: list[Finding], is_checked: bool
+    ) -> Output:
         site, title, page = self.site, self.titles[path], self.site.pages.get(path)
         editorial = self._editorial(page, record) if page else None
         html = TEMPLATES.get_template(self._template(path)).render(
@@ -83,6 +85,7 @@ class Publisher:
             editorial=editorial,
             record=record,
             findings=findings,
+            is_checked=is_checked,
             link=partial(self.addresses.between, path),
             addresses=self.addresses,
             has_tools=self.has_tools,
@@ -150,28 +153,31 @@ class Publisher:
         }
         return re.sub(PRIMERS.format("(.*?)"), lambda match: folds.get(match[1], ""), html)
 
-    def own_files(self, page: Listing, record: Record | None) -> dict[str, Content]:
-        files = self._editorial(page, record)["files"]
-        if not page.is_problem:
-            return files
+    def shown_files(self, page: Listing, record: Record | None) -> dict[str, Content]:
+        return self._editorial(page, record)["files"]
+
+    def fetched_files(self, page: Listing, record: Record | None) -> dict[str, Content]:
+        """Those that a reader must ask for: notebooks, and the variants of templates."""
+        files = self._notebooks(page, record)["files"] if page.is_problem else {}
         if record and any(part.template for part in page.parts):
-            files = files | self._renderer.variants(page.path, record)
-        return files | self._notebooks(page, record)["files"]
+            return files | self._renderer.variants(page.path, record)
+        return files
 
     def _notebooks(self, page: Listing, record: Record | None) -> Notebooks:
         return self._renderer.notebooks(page.path, record, self.site.project.source_link(page))
 
-    def shared_files(self, records: Mapping[str, Record | None]) -> dict[str, Content]:
-        """Those that belong to no one page."""
-        site, files = self.site, dict[str, Content]()
-        for paper in site.papers.values():
+    def paper_notebooks(self, records: Mapping[str, Record | None]) -> dict[str, Content]:
+        files: dict[str, Content] = {}
+        for paper in self.site.papers.values():
             if place := paper_notebook(paper):
                 shares = [self._notebooks(p, records[p.path])["share"] for p in paper.coded]
                 name = f"{place} {self.addresses}"
                 files[place] = self._memo.stored(name, _paper_notebook, paper.title, shares)
-        files["catalog.json"] = json.dumps(catalog(site, self.addresses)).encode()
-        entries = list(self._search_entries(records))
-        return files | self._memo.stored("search", _search_files, entries)
+        return files
+
+    def indexes(self, records: Mapping[str, Record | None]) -> dict[str, Content]:
+        files = self._memo.stored("search", _search_files, list(self._search_entries(records)))
+        return files | {"catalog.json": json.dumps(catalog(self.site, self.addresses)).encode()}
 
     def _search_entries(self, records: Mapping[str, Record | None]) -> Iterator[Content]:
         for path, title in self.titles.items():

@@ -5,7 +5,6 @@ import json
 import math
 import pickle
 import shutil
-import sys
 import threading
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field
@@ -27,10 +26,8 @@ from editorial.run.mirror import Mirror
 from editorial.run.reach import helper_texts, input_names
 from editorial.run.record import Record
 from editorial.run.resuming import Kept
+from editorial.run.runner import CAN_FORK
 from editorial.run.worker.order import Order, Outcome, Task, Touched
-
-# macOS has a fork too, but its system libraries do not survive one.
-CAN_FORK = sys.platform == "linux"
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 """Gives each page its record: the stored one if that is fresh, or else a new run's."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from editorial.run.launcher import Launcher
     from editorial.run.resuming import Kept
 
+# macOS has a fork too, but its system libraries do not survive one.
+CAN_FORK = sys.platform == "linux"
 Early = Callable[[Record], None]
 
 
@@ -86,7 +89,6 @@ class Runner:
         return futures
 
     def _run(self, job: "Job", early: Early | None) -> Record:
-        from editorial.run.job import CAN_FORK
         from editorial.run.resuming import Kept
 
         launcher, mirror = self._take_seat()
