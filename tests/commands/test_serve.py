@@ -2,7 +2,7 @@
 
 import psutil
 import pytest
-from sandbox import FOLDER, PAGE, SNIPPET, URL, eventually, is_alive
+from sandbox import FOLDER, FRONT, PAGE, PART, SNIPPET, URL, eventually, is_alive
 
 
 def test_the_preview_follows_each_save(box):
@@ -74,7 +74,7 @@ def test_two_hundred_saves_leak_no_process_and_no_memory(box):
 
 def test_a_large_site_can_be_read_before_it_is_checked(box, tmp_path):
     for number in range(1, 50):
-        box.problem("It is 0.75." if number == 1 else "Because.", "", name=f"{number}-one")
+        box.write(f"docs/{FOLDER}/{number}-one.md", FRONT + PART.format("It is 0.75."))
     first = tmp_path / "first.html"
     hook = f"""
 import pathlib, shutil

@@ -13,7 +13,7 @@ import psutil
 from editorial import limits
 from editorial.judge import judge
 from editorial.read.snippet import modules_in
-from editorial.run.job import CAN_FORK
+from editorial.run.runner import CAN_FORK
 from editorial.run.worker.failures import StepFailed
 from editorial.run.worker.session import Session
 from editorial.step import Request
