@@ -206,3 +206,5 @@ def check_perplexity(perplexity: Callable[..., float]) -> None:
             product *= np.exp(logits[b, t]).sum() / np.exp(logits[b, t, ids[b, t + 1]])
         found = perplexity(logits + shift, ids)
         np.testing.assert_allclose(found, product ** (1 / (B * (T - 1))), rtol=1e-6)
+    certain = np.array([[[1000.0, 0.0], [0.0, 0.0]]])
+    np.testing.assert_allclose(perplexity(certain, np.array([[1, 0]])), 1)

@@ -177,3 +177,6 @@ def check_next_probs(next_probs: Callable[..., np.ndarray]) -> None:
             expected[best] = probs[best]
         found = next_probs(x, W, A, B, tau, p)
         np.testing.assert_allclose(found, expected / expected.sum(), atol=1e-9)
+    # Of two equal tokens, one already reaches p = 0.5.
+    found = next_probs(x, np.zeros((2, 4)), A, np.zeros((2, 2)), 1, 0.5)
+    np.testing.assert_allclose(np.sort(found), [0, 1])
