@@ -4,6 +4,7 @@ from collections.abc import Callable
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import pooch
 import torch
 from scipy.integrate import odeint
 from scipy.interpolate import CubicSpline
@@ -63,22 +64,45 @@ def solve(t: np.ndarray, theta: np.ndarray) -> np.ndarray:
     return np.array([1, 1, 10, 1, 1])
 
 
+# %% metric
+def points(guess: np.ndarray, truth: np.ndarray) -> float:
+    errors = np.abs(np.subtract(guess, truth))  # l, mu, F, t_F, t_0
+    return np.exp(-errors * [10, 10, 1, 1, 10]) @ [1, 1, 2, 2, 2] / 8
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def points(guess: np.ndarray, truth: np.ndarray) -> float:
-    errors = np.abs(np.subtract(guess, truth))  # l, mu, F, t_F, t_0
-    return np.exp(-errors * [10, 10, 1, 1, 10]) @ [1, 1, 2, 2, 2] / 8
+def score(solve: Callable[..., np.ndarray], files: list, points: Callable) -> float:
+    earned = []
+    for t, theta, truth in files:
+        guess = np.asarray(solve(t.copy(), theta.copy()), dtype=float)
+        assert guess.shape == (5,), f"expected five numbers, got shape {guess.shape}"
+        assert np.isfinite(guess).all(), "an answer is NaN or infinite"
+        earned.append(points(guess, truth))
+    return float(np.mean(earned))
 
 
-def score(solve: Callable[..., np.ndarray], files: list) -> float:
-    guesses = [solve(t.copy(), theta.copy()) for t, theta, _ in files]
-    assert all(np.shape(g) == (5,) for g in guesses), "expected five numbers"
-    return float(np.mean([points(g, file[2]) for g, file in zip(guesses, files)]))
+# %% submission
+def write_submission(solve: Callable[..., np.ndarray], files: list) -> None:
+    columns = ["l", "miu", "F", "t_nextzerotheta", "t_Fput"]
+    names = ["submission_train.csv", "submissionA.csv", "submissionB.csv"]
+    for name, (t, theta, _) in zip(names, files):
+        l, mu, F, t_F, t_0 = solve(t.copy(), theta.copy())
+        pd.DataFrame([[l, mu, F, t_0, t_F]], columns=columns).to_csv(name, index=False)
+        saved = pd.read_csv(name)
+        assert saved.shape == (1, 5), f"{name} must hold one row of five numbers"
+        assert np.isfinite(saved.to_numpy()).all(), f"{name} holds NaN or infinity"
 
+
+# %% record_plot
+fig, ax = plt.subplots(figsize=(6.4, 3.2))
+ax.plot(t, theta, ".", markersize=2.5, rasterized=True)
+ax.set(xlabel="time $t$", ylabel=r"angle $\theta$")
+plt.show()
 
 # %% data_plot
 THETA0, EXAMPLE = 1.05, (4.9, 0.5, 40, 4.42)
@@ -224,11 +248,13 @@ methods = {
     "fit the angles": final,
 }
 tests = [make_data(2000 + 40 * SEED + i) for i in range(40)]
-scores = pd.DataFrame({n: score(m, [d]) for n, m in methods.items()} for d in tests)
+scores = pd.DataFrame(
+    {n: score(m, [d], points) for n, m in methods.items()} for d in tests
+)
 mean = scores.mean()
 
 RUNGS = ["default row", "forward differences", "central differences"]
-ladder = {n: score(methods[n], files) for n in [*RUNGS, "fit the angles"]}
+ladder = {n: score(methods[n], files, points) for n in [*RUNGS, "fit the angles"]}
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.3))
@@ -237,6 +263,36 @@ for row, name in enumerate(scores):
     ax.plot(scores[name], np.full(len(scores), row), "k|")
 ax.set(xlabel="score", xlim=(0, 1.02))
 ax.invert_yaxis()
+plt.show()
+
+# %% real
+URL = (
+    "https://raw.githubusercontent.com/jaredliw/ioai-tsp-2025/"
+    "b53d8b94038ef07e3a8c6a911665ad7c3131087d/"
+    "noai-china-2024/pendulum-motion/pendulum_train.csv"
+)
+HASH = "sha256:85f1f30e4deca958ffbb06d839db9c25bbb2bcd6d5050c6ccbd9170998ba91c0"
+real_t, real_theta = pd.read_csv(pooch.retrieve(URL, known_hash=HASH)).to_numpy().T
+by_forward = estimate(real_t, real_theta, forward)
+by_central = estimate(real_t, real_theta, central)
+by_angles = final(real_t, real_theta)
+
+
+# %% real_plot
+def misfit(guess: np.ndarray) -> np.ndarray:
+    return simulate(real_t, real_theta[0], guess) - real_theta
+
+
+left_over = misfit(by_angles[:4])
+joined = least_squares(misfit, by_angles[:4]).x
+fig, (top, bottom) = plt.subplots(2, figsize=(6.4, 4.4), sharex=True)
+top.plot(real_t[::6], real_theta[::6], "o", markersize=3, label="every sixth row")
+whole = np.linspace(0, real_t[-1], 600)
+top.plot(whole, simulate(whole, real_theta[0], by_angles[:4]), label="our simulation")
+top.set(ylabel=r"angle $\theta$")
+fig.legend(loc="outside upper center", ncols=2)
+bottom.plot(real_t, left_over, ".", markersize=2, color="C2", rasterized=True)
+bottom.set(xlabel="time $t$", ylabel="simulation\nminus record")
 plt.show()
 
 # %% metric_test
