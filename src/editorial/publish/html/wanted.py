@@ -14,7 +14,10 @@ def paper_lacks(paper: Paper) -> list[str]:
         {page.number.rstrip("abcdefgh") for page in paper.problems}
     )
     # Without a count, a paper that is only partly written up would look complete.
-    is_uncounted = paper.meta.provenance == "official" and not paper.meta.problems
+    was_set = paper.meta.provenance == "official" or (
+        paper.meta.provenance == "reconstructed" and paper.meta.organiser
+    )
+    is_uncounted = was_set and not paper.meta.problems
     lacks = {
         "a page of its own, `index.md`": paper.index is None,
         "a count of the problems that the contest set": is_uncounted,
