@@ -5,6 +5,7 @@ from itertools import permutations
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pooch
 from scipy.cluster.vq import kmeans2
 from scipy.optimize import curve_fit
 
@@ -42,21 +43,35 @@ def make_groups(n: int, seed: int) -> tuple:
 train_points, train_params, _ = make_groups(400, seed=10 * SEED + 1)
 
 
+# %% data_plot
+fig, axes = plt.subplots(1, 2, figsize=(7.2, 3.2))
+for i, ax in enumerate(axes):
+    ax.plot(*train_points[i].T, ".", markersize=3)
+    ax.set(xlabel="$x$", ylabel="$y$", title=f"Training group {i}")
+plt.show()
+
+
+# %% metric
+def rmse(guess: np.ndarray, truth: np.ndarray) -> float:
+    """Return one RMSE over all the parameters of all the groups. Lower is better."""
+    assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
+    assert np.isfinite(guess).all(), "a parameter is nan or inf"
+    return float(np.sqrt(np.mean((guess - truth) ** 2)))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def rmse(guess: np.ndarray, truth: np.ndarray) -> float:
-    assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
-    assert np.isfinite(guess).all(), "a parameter is nan or inf"
-    return float(np.sqrt(np.mean((guess - truth) ** 2)))
-
-
-def score(predict: Callable, make_groups: Callable) -> float:
+def score(predict: Callable, make_groups: Callable, rmse: Callable) -> float:
     points, params, _ = make_groups(200, seed=4)
-    return rmse(np.array([predict(x, y) for x, y in points.transpose(0, 2, 1)]), params)
+    guesses = [np.asarray(predict(x, y)) for x, y in points.transpose(0, 2, 1)]
+    for guess in guesses:
+        assert guess.shape == (11,), f"expected shape (11,), got {guess.shape}"
+        assert guess.dtype.kind in "iuf", "the parameters must be real numbers"
+    return rmse(np.array(guesses), params)
 
 
 # %% baseline
@@ -290,6 +305,43 @@ pairs = zip(points, params, strict=True)
 ideal = rmse(np.array([average(*g.T, em(*g.T, p)) for g, p in pairs]), params)
 squares = np.sum((guesses["average"] - params) ** 2, axis=0)
 valley_share = squares[[0, 2]].sum() / squares.sum()
+
+
+# %% real_file
+path = pooch.retrieve(
+    "https://raw.githubusercontent.com/scvcoder/ioai-colab/c33bb17d3f56c6fb274c6b923ae7ae67b4919869/data/2026-round2-mix-functions/test.csv",
+    "sha256:88de77976705437ba5cb78fe5a8cdcfcefaf9d7f5cbef8be925eaec48ce2bb5b",
+)
+real = np.loadtxt(path, delimiter=",", skiprows=1)[:, 1:].reshape(-1, 400, 2)
+left_parts = [group[group[:, 0] <= 0].T for group in real]  # only the line is here
+variances = [np.polyfit(u, v, 1, full=True)[1] / (len(u) - 2) for u, v in left_parts]
+
+# %% real_search
+sigma = np.sqrt(np.mean(variances))
+low = np.array([0.5, 0.1, -0.5, 0.5, -1, 1, 0.5, -1, 0, 0.3, -2])
+high = np.array([3, 0.8, 0.5, 3, 1, 3, 2, 1, 2, 1.5, 2])
+mean, spread = (low + high) / 2, (high - low) / np.sqrt(12)  # as for uniform values
+
+real_fits, explained, left_rmse = [], [], []
+for group, (u, v) in zip(real, left_parts, strict=True):
+    x, y = group[group[:, 0] > 0].T
+    p = search(x, y)
+    real_fits.append(p)
+    explained.append(np.abs(y - heights(x, p)).min(axis=0).max() < 4 * sigma)
+    left_rmse.append(rmse(CURVES[3](u, *p[SLOTS[3]]), v))
+
+# %% real_plot
+SPANS = [(0, 5), (1, 10), (0, 12.6), (-3, 5)]  # of x, judged by eye; only for drawing
+fig, axes = plt.subplots(1, 2, figsize=(7.2, 3.6))
+for ax, i in zip(axes, [2, 5], strict=True):
+    ax.plot(*real[i].T, ".", color="gray", markersize=3, rasterized=True)
+    for k, span in enumerate(SPANS):
+        x = np.linspace(*span, 200)
+        ax.plot(x, CURVES[k](x, *real_fits[i][SLOTS[k]]), linewidth=1.1, label=NAMES[k])
+    ax.set(xlabel="$x$", ylim=(-4, 12))
+axes[0].set_ylabel("$y$")
+fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+plt.show()
 
 
 # %% sine_drill
