@@ -2,10 +2,13 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.cluster import KMeans
+from sklearn.ensemble import VotingClassifier
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
@@ -50,6 +53,25 @@ def most_leaves(n: int, depth: int, least: int) -> int:
         for k in sizes
     )
     return max(splits, default=1)
+
+
+PETS = ["cat", "dog"]
+
+
+class FixedVoter(ClassifierMixin, BaseEstimator):
+    """A classifier that gives "cat" the same probability for every picture."""
+
+    def __init__(self, cat: float) -> None:
+        self.cat = cat
+
+    def fit(self, X: Any, y: Any) -> "FixedVoter":
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return np.tile([self.cat, 1 - self.cat], (len(X), 1))
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self.predict_proba(X).argmax(axis=1)
 
 
 def inertia(points: np.ndarray) -> float:
@@ -138,10 +160,12 @@ while True:
     if votes in (1, 2) and total != 15 and case == 2 * (votes < 2) + (total < 15):
         break
 p = tenths / 10
-table = np.c_[p, 1 - p]  # the columns are cat and dog
-measured = "ABCD"[
-    2 * np.bincount(table.argmax(axis=1)).argmax() + table.mean(axis=0).argmax()
-]
+voters = [(f"voter {i}", FixedVoter(cat)) for i, cat in enumerate(p)]
+found = tuple(
+    VotingClassifier(voters, voting=kind).fit([[0], [0]], PETS).predict([[0]])[0]
+    for kind in ("hard", "soft")
+)
+measured = lettered(found == pair for pair in product(PETS, repeat=2))
 
 # %% forest_size
 variance, rho, extra = (

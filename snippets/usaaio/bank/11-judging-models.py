@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sklearn.base import is_classifier, is_clusterer, is_regressor
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.dummy import DummyRegressor
@@ -56,6 +55,17 @@ def learns_from_labels(model: Any) -> bool:
     return not np.allclose(*outputs)
 
 
+def does_the_job(model: Any, targets: np.ndarray | None, wanted: np.ndarray) -> bool:
+    """Whether it can be fitted to what we have, and gives the wanted kind of array."""
+    X = np.random.default_rng(0).normal(size=(len(wanted), 10))
+    try:
+        model.fit(X, targets)
+    except ValueError:  # it needs targets, or another kind of them
+        return False
+    output = model.predict(X) if hasattr(model, "predict") else model.transform(X)
+    return (output.shape, output.dtype.kind) == (wanted.shape, wanted.dtype.kind)
+
+
 METHODS = {
     "PCA": PCA(1),
     "k-means": KMeans(2, n_init=1, random_state=0),
@@ -71,20 +81,23 @@ CHANGES = {name: learns_from_labels(model) for name, model in METHODS.items()}
 
 # %% task
 n, k = 100 * whole(rng, 3, 9), whole(rng, 3, 8)
-story, model, case, reason = pick(
+amounts, groups = rng.uniform(1, 9, 40), np.arange(40) % k
+labels = np.array(list("abcdefgh"))[groups]
+# Each story comes with the targets that it has, and a sample of the output it wants.
+story, (targets, wanted), case, reason = pick(
     rng,
     [
         (
             f"You have {n} past deliveries, each with its route and its "
             f"duration. You want to estimate how long a new one will take.",
-            LinearRegression(),
+            (amounts, amounts),
             0,
             "The durations are known targets, and they are amounts.",
         ),
         (
             f"You have {n} photographs of fields, each with the weight of its "
             f"harvest. You want to estimate the harvest of a new field.",
-            LinearRegression(),
+            (amounts, amounts),
             0,
             "The weights are known targets, and they are amounts.",
         ),
@@ -92,7 +105,7 @@ story, model, case, reason = pick(
             f"You have {n} letters, each marked with the number, from 1 to {k}, "
             f"of the office that deals with it. You want to send new letters to "
             f"the right office.",
-            LogisticRegression(),
+            (labels, labels),
             1,
             "The offices are known targets. Their numbers are only names, so an "
             "average of two would mean nothing.",
@@ -100,29 +113,30 @@ story, model, case, reason = pick(
         (
             f"You have {n} recordings, each marked with one of {k} species of "
             f"bird. You want to name the bird in a new recording.",
-            LogisticRegression(),
+            (labels, labels),
             1,
             "The species are known targets, and they are categories.",
         ),
         (
             f"You have {n} songs, with nothing but their sound. You want to "
             f"make {k} playlists of songs that sound alike.",
-            KMeans(k),
+            (None, groups),
             2,
             "No song comes with a playlist, so the groups must be discovered.",
         ),
         (
             f"You have the answers of {n} people to 40 questions. You want to "
             f"describe each person by {k} numbers, and lose as little as possible.",
-            PCA(k),
+            (None, rng.normal(size=(40, k))),
             3,
             "There is no target, and each person gets new coordinates instead "
             "of a group.",
         ),
     ],
 )
-kinds = [is_regressor(model), is_classifier(model), is_clusterer(model)]
-measured = lettered([*kinds, not any(kinds)])
+models = [LinearRegression(), LogisticRegression(), KMeans(k, random_state=0), PCA(k)]
+model = models[case]
+measured = lettered(does_the_job(each, targets, wanted) for each in models)
 
 # %% shuffled_labels
 unsupervised, supervised = list(METHODS)[:4], list(METHODS)[4:]
@@ -191,13 +205,14 @@ scores = np.array(
         mean - whole(rng, 8, 10) + rng.permutation([-1, 0, 1]),
     ]
 )
-train = [
-    mean + whole(rng, 4, 6),
-    mean + whole(rng, 8, 11),
-    100,
+rows = pick(rng, [[3, 0, 1, 2], [3, 1, 0, 2]])  # from the shallowest tree
+rising = [
     int(scores[3].mean()) + 1,
+    mean + whole(rng, 6, 7),
+    mean + whole(rng, 9, 12),
+    100,
 ]
-rows = [3, 0, 1, 2]
+train = [rising[rows.index(row)] for row in range(4)]
 depths = dict(zip(rows, sorted(distinct(rng, 2, 16, 4)), strict=True))
 
 

@@ -30,14 +30,16 @@ windows = sliding_window_view(np.zeros((rows * p, columns * p, 3)), (p, p, 3))
 flat = np.array([patch.ravel() for row in windows[::p, ::p] for patch in row])
 sequence = np.vstack([flat[:1], flat])  # one more row for the class token
 
-# %% field
-k = [int(rng.choice(sizes)) for sizes in ([3, 5, 7], [2, 3], [3, 5])]
-s = [int(rng.integers(1, 4)), 2]
-middle = (k[2] - 1) * s[1] + k[1]
-pixels = (middle - 1) * s[0] + k[0]
-influence = np.eye(60)  # column j follows pixel j through the layers
-for size, stride in zip(k, [*s, 1]):
-    influence = window_sums(influence, size, stride)
+# %% dilated
+d = sorted(rng.choice([1, 2, 2, 3, 4, 4, 6], 3, replace=False).tolist())
+reach = [[0]]  # the distances from the centre that are reached, after each layer
+for gap in reversed(d):
+    reach.append(sorted({abs(r + step) for r in reach[-1] for step in (-gap, 0, gap)}))
+span, used = 2 * sum(d) + 1, 2 * len(reach[-1]) - 1
+lists = [", ".join(map(str, distances)) for distances in reach]
+combined = np.ones(1)  # the single filter that does the work of all three
+for gap in d:
+    combined = np.convolve(combined, np.arange(2 * gap + 1) % gap == 0)
 
 # %% overlap
 corner = rng.integers(2, 5, 2)

@@ -84,7 +84,7 @@ measured = nearest(at_0 / (at_0 - at_1))
 # %% long_run
 (out, back), unit = distinct(rng, 1, 4, 2), whole(rng, 2, 6)
 total = unit * (out + back)
-first = whole(rng, 1, total - 1)
+first = pick(rng, [k for k in range(1, total) if k != unit * back])  # not the limit
 A = np.array([[10 - out, back], [out, 10 - back]]) / 10
 limit = unit * back, unit * out
 measured = np.linalg.matrix_power(A, 500) @ [first, total - first]

@@ -191,13 +191,15 @@ first, second = (
     mean + rng.permutation([-s, -1, 1, s])
     for mean, s in zip(means, spreads, strict=True)
 )
-more_bias, more_variance = (
-    abs(first.mean() - truth) > abs(second.mean() - truth),
-    first.var() > second.var(),
+more_bias, more_variance = case < 2, case % 2 == 0
+# A route with no mean prediction: the variance is half the mean squared gap between
+# two predictions, and the squared bias is the rest of the mean squared error.
+P, Q = (
+    (np.mean((p - truth) ** 2), np.mean(np.subtract.outer(p, p) ** 2) / 2)
+    for p in (first, second)
 )
-measured = lettered(
-    a == more_bias and b == more_variance for a, b in product([True, False], repeat=2)
-)
+found = P[0] - P[1] > Q[0] - Q[1], P[1] > Q[1]
+measured = lettered(found == pair for pair in product([True, False], repeat=2))
 
 # %% degree_cases
 true, case = whole(rng, 2, 4), whole(rng, 0, 2)
