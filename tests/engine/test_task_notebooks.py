@@ -6,6 +6,7 @@ import json
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from sandbox import FRONT, PAGE, SNIPPET, Sandbox
 
 TASK = """\
@@ -132,6 +133,12 @@ def test_the_best_score_outlasts_worse_and_malformed_answers(namespace):
     assert "give one number for each row" in check("[2]")
     assert "Does your answer hold a NaN?" in check("[2, 4, float('nan')]")
     assert list(json.loads(run("contest.results()", namespace)).values()) == [1]
+
+
+def test_a_drill_beside_a_modelling_task_is_folded_with_its_title(box):
+    with_task(box).write(PAGE, f"{FRONT}{TASK}\n/// drill | Doubling\nDouble 4.\n///\n")
+    fold = BeautifulSoup(box.html(), "html.parser").select_one("details.ed-fold-drill:not([open])")
+    assert "Doubling" in fold.text and "Doubling" not in fold.summary.text
 
 
 @pytest.mark.parametrize(

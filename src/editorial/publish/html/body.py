@@ -48,6 +48,8 @@ class Body:
         self.anchors = heading_anchors(self.page)
         self.part: Part | None = None
         self._parts = {part.heading: part for part in self.page.parts}
+        has_task = any(part.exercise and part.exercise.is_scored for part in self.page.parts)
+        self._beside_a_task = set(self.page.nodes if has_task else ())
 
     def html(self) -> str:
         examples = self._examples()
@@ -142,6 +144,9 @@ class Body:
             return self._solution(block, title)
         if block.name in _FOLDS:
             return self._fold(block, title or _FOLDS[block.name])
+        if block.name == "drill" and block in self._beside_a_task:
+            lead = slots.line('<p class="ed-box-title">', title, "</p>") if title else ""
+            return self._fold(block, "Drill (it may give the method away)", lead)
         default = _BOXES.get(block.name, "")
         if block.name == "wrong" and self.part and self.part.kind == "number":
             default = "Usual wrong answers"
