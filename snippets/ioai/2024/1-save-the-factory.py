@@ -2,6 +2,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -42,24 +43,54 @@ def features(X: np.ndarray) -> np.ndarray:
     return X.std(axis=2)
 
 
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    """Return the ROC AUC of one tree's answers 0 and 1."""
+    return float(roc_auc_score(truth, guess))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 from sklearn.tree import DecisionTreeClassifier
 
 
-def by_depth(features: Callable[..., np.ndarray], data: tuple) -> list[float]:
+def by_depth(features: Callable, data: tuple, metric: Callable) -> list[float]:
     X, y, X_test, truth = data
-    F, F_test = features(X.copy()), features(X_test.copy())
+    F, F_test = np.asarray(features(X.copy())), np.asarray(features(X_test.copy()))
     assert F.ndim == 2 and len(F) == len(X), f"expected ({len(X)}, d), got {F.shape}"
+    shape = (len(X_test), F.shape[1])
+    assert F_test.shape == shape, f"expected {shape} for the test, got {F_test.shape}"
+    assert np.isfinite(np.r_[F, F_test]).all(), "a feature is NaN or infinite"
     trees = [DecisionTreeClassifier(max_depth=d, random_state=2024) for d in (4, 20)]
-    return [roc_auc_score(truth, tree.fit(F, y).predict(F_test)) for tree in trees]
+    return [metric(tree.fit(F, y).predict(F_test), truth) for tree in trees]
 
 
-def score(features: Callable[..., np.ndarray], data: tuple) -> float:
-    return float(np.mean(by_depth(features, data)))
+def score(features: Callable[..., np.ndarray], data: tuple, metric: Callable) -> float:
+    return float(np.mean(by_depth(features, data, metric)))
+
+
+# %% train_plot
+fig, axes = plt.subplots(1, 2, figsize=(7, 3))
+for kind, ax in enumerate(axes):
+    ax.plot(X[y == kind][0])
+    ax.set(title=f"A widget of kind {kind}", xlabel="position", ylabel="value")
+plt.show()
+
+
+# %% submission
+def write_submission(features: Callable, data: tuple) -> None:
+    """Write one file for each depth. The names of the files are ours."""
+    X, y, X_test, _ = data
+    for depth in (4, 20):
+        tree = DecisionTreeClassifier(max_depth=depth, random_state=2024)
+        answers = tree.fit(features(X), y).predict(features(X_test))
+        file = Path(f"depth_{depth}.txt")
+        file.write_text("".join(map(str, answers)))
+        saved = file.read_text()
+        assert len(saved) == len(X_test), f"{file} needs one character for each widget"
+        assert set(saved) <= {"0", "1"}, f"{file} may hold only 0 and 1"
 
 
 # %% data_plot
@@ -121,7 +152,7 @@ def gaps(X: np.ndarray) -> np.ndarray:
 
 
 validation = (X, y, X_val, y_val)
-shallow, deep = by_depth(gaps, validation)
+shallow, deep = by_depth(gaps, validation, metric)
 
 
 # %% rounded
@@ -130,7 +161,7 @@ def rounded_gap(X: np.ndarray, step: float) -> np.ndarray:
 
 
 STEPS = [0.001, 0.01, 0.03, 0.1, 0.3, 1]
-by_step = {s: score(partial(rounded_gap, step=s), validation) for s in STEPS}
+by_step = {s: score(partial(rounded_gap, step=s), validation, metric) for s in STEPS}
 step = max(by_step, key=by_step.get)
 final = partial(rounded_gap, step=step)
 
@@ -150,13 +181,13 @@ methods = {
 }
 runs = np.array(  # (data set, method, depth)
     [
-        [by_depth(method, fresh) for method in methods.values()]
+        [by_depth(method, fresh, metric) for method in methods.values()]
         for fresh in (make_data(100 + 3 * SEED + i) for i in range(3))
     ]
 )
 mean = runs.mean(axis=0)
 rungs = ["standard deviations", *list(methods)[3:]]
-ladder = {name: score(methods[name], data) for name in rungs}
+ladder = {name: score(methods[name], data, metric) for name in rungs}
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.6, 3.8))
@@ -170,7 +201,9 @@ plt.show()
 # %% tests
 train_rows, train_labels = np.array([[0], [1]]), np.array([0, 1])
 test_rows, test_labels = np.array([[1], [0], [0], [0], [0], [1]]), [1, 1, 0, 0, 0, 0]
-hand_score = score(lambda F: F, (train_rows, train_labels, test_rows, test_labels))
+hand_score = score(
+    lambda F: F, (train_rows, train_labels, test_rows, test_labels), metric
+)
 
 # %% auc_drill
 always_zero = roc_auc_score(np.repeat([0, 1], [90, 10]), np.zeros(100))

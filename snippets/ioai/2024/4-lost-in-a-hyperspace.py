@@ -40,6 +40,16 @@ def prepare(X: np.ndarray, y: np.ndarray, X_test: np.ndarray) -> tuple:
     return X.reshape(len(X), -1)[:, :300], y, X_test.reshape(len(X_test), -1)[:, :300]
 
 
+# %% metric
+def weighted_errors(guess: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Return the weighted RMSE of each of the three targets."""
+    return np.sqrt(np.mean((guess - truth) ** 2, axis=0)) * [100 / 15, 100 / 8, 1]
+
+
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    return float(weighted_errors(guess, truth).mean())
+
+
 # %% scorer
 from collections.abc import Callable
 
@@ -47,23 +57,50 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 
 
-def errors(prepare: Callable[..., tuple], data: tuple) -> np.ndarray:
-    """Return the weighted RMSE of each target."""
+def errors(prepare: Callable, data: tuple, measure: Callable) -> np.ndarray | float:
+    """Fit the fixed model to the features, and measure its test predictions."""
     X, y, X_test, truth = data
-    F, targets, F_test = prepare(X.copy(), y.copy(), X_test.copy())
-    assert F.shape[1] <= 300, f"expected at most 300 features, got {F.shape[1]}"
+    arrays = [np.asarray(a) for a in prepare(X.copy(), y.copy(), X_test.copy())]
+    assert len(arrays) == 3, "return the features, the targets and the test features"
+    F, targets, F_test = arrays
+    assert F.ndim == 2, f"expected features of shape (n, d), got {F.shape}"
+    n, d = F.shape
+    assert d <= 300, f"expected at most 300 features, got {d}"
+    assert targets.shape == (n, 3), f"expected targets {(n, 3)}, got {targets.shape}"
+    shape = (len(X_test), d)
+    assert F_test.shape == shape, f"expected test features {shape}, got {F_test.shape}"
+    assert all(np.isfinite(a).all() for a in arrays), "a value is NaN or infinite"
+    return measure(LinearRegression().fit(F, targets).predict(F_test), truth)
+
+
+def score(prepare: Callable[..., tuple], data: tuple, metric: Callable) -> float:
+    return float(errors(prepare, data, metric))
+
+
+# %% train_plot
+fig, axes = plt.subplots(2, 3, figsize=(6.4, 4))
+for thread, ax in enumerate(axes.flat):
+    fig.colorbar(ax.imshow(X[0, :, :, 0, thread]))
+    ax.set(title=f"Thread {thread}", xticks=[], yticks=[])
+fig.suptitle("One slice of the first training cube")
+plt.show()
+
+
+# %% submission
+def write_submission(prepare: Callable, data: tuple) -> None:
+    F, targets, F_test = prepare(*data[:3])
     guess = LinearRegression().fit(F, targets).predict(F_test)
-    assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
-    return np.sqrt(np.mean((guess - truth) ** 2, axis=0)) * [100 / 15, 100 / 8, 1]
-
-
-def score(prepare: Callable[..., tuple], data: tuple) -> float:
-    return float(errors(prepare, data).mean())
+    table = pd.DataFrame(guess, columns=["y1", "y2", "y3"])
+    table.to_csv("predictions.csv", index_label="ID")
+    saved = pd.read_csv("predictions.csv")
+    assert list(saved) == ["ID", "y1", "y2", "y3"], f"wrong columns: {list(saved)}"
+    assert len(saved) == len(data[2]), "the file needs one row for each test cube"
+    assert np.isfinite(saved.to_numpy()).all(), "a prediction is NaN or infinite"
 
 
 # %% first_look
 validation = (X, y, X_val, y_val)
-first_errors = errors(prepare, validation)
+first_errors = errors(prepare, validation, weighted_errors)
 
 # %% data_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.6))
@@ -128,8 +165,8 @@ def using(*makers: Callable) -> Callable:
     return lambda X, y, X_test: (features(X), y, features(X_test))
 
 
-large = score(using(averaged, ranked), validation)
-small = score(using(means, ranked), validation)
+large = score(using(averaged, ranked), validation, metric)
+small = score(using(means, ranked), validation, metric)
 final = using(means, ranked)
 
 
@@ -149,13 +186,13 @@ methods = {
 }
 runs = np.array(  # (data set, method, target)
     [
-        [errors(method, fresh) for method in methods.values()]
+        [errors(method, fresh, weighted_errors) for method in methods.values()]
         for fresh in (make_data(100 + 3 * SEED + i) for i in range(3))
     ]
 )
 scores = runs.mean(axis=2)
 table = pd.DataFrame(runs.mean(axis=0), index=list(methods))
-ladder = {name: score(method, data) for name, method in methods.items()}
+ladder = {name: score(method, data, metric) for name, method in methods.items()}
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.2))
@@ -168,7 +205,9 @@ plt.show()
 # %% tests
 zeros = np.zeros((2, 1))
 misses = np.array([[3, 2, 1], [-3, 2, 7]])
-hand_score = score(lambda *given: given, (zeros, np.zeros((2, 3)), zeros, misses))
+hand_score = score(
+    lambda *given: given, (zeros, np.zeros((2, 3)), zeros, misses), metric
+)
 
 on_copies = LinearRegression().fit(
     np.concatenate(copies(X)).reshape(-1, 750), np.tile(y[:, 1], 6)
@@ -176,8 +215,10 @@ on_copies = LinearRegression().fit(
 difference = np.abs(on_copies.predict(X_val.reshape(-1, 750)) - linear_guess).max()
 
 # %% too_early
-too_early = score(using(averaged, lambda X: extremes(sum(copies(X)) / 6)), validation)
-in_time = score(using(averaged, extremes), validation)
+too_early = score(
+    using(averaged, lambda X: extremes(sum(copies(X)) / 6)), validation, metric
+)
+in_time = score(using(averaged, extremes), validation, metric)
 
 # %% cells_drill
 groups = len({tuple(sorted(cell)) for cell in np.ndindex(4, 4, 4)})

@@ -1,6 +1,7 @@
 # %% setup
 from collections.abc import Callable
 from itertools import pairwise
+from textwrap import fill
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -110,21 +111,53 @@ def magic(z: np.ndarray, e: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return z, e
 
 
+# %% metric
+def metric(found: np.ndarray, hydrant: np.ndarray, wanted: np.ndarray) -> float:
+    """Score what `detect` returns against the objects that the prompts asked for."""
+    has_object = found[np.arange(len(wanted)), wanted]
+    return float(np.mean(has_object & (hydrant == (wanted == 3))))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def score(magic: Callable, test: tuple, draw: Callable, detect: Callable) -> float:
+def score(
+    magic: Callable, test: tuple, draw: Callable, detect: Callable, metric: Callable
+) -> float:
     z, e, objects = test
     order = np.random.default_rng(0).permutation(len(z))  # hide which rows are cows
-    new_z, new_e = magic(z[order], e[order])
+    answer = magic(z[order], e[order])
+    assert len(answer) == 2, "return two arrays: the noise and the embeddings"
+    new_z, new_e = map(np.asarray, answer)
     assert new_z.shape == z.shape, f"expected noise {z.shape}, got {new_z.shape}"
     assert new_e.shape == e.shape, f"expected embeddings {e.shape}, got {new_e.shape}"
-    found, hydrant = detect(draw(new_z, new_e))
-    wanted = objects[order]
-    return float(np.mean(found[np.arange(len(z)), wanted] & (hydrant == (wanted == 3))))
+    assert np.isfinite(np.c_[new_z, new_e]).all(), "a value is NaN or infinite"
+    return metric(*detect(draw(new_z, new_e)), objects[order])
+
+
+# %% train_plot
+fig, axes = plt.subplots(2, 3, figsize=(7, 4))
+for row, ax in enumerate(axes.flat):
+    ax.imshow(photos[row].reshape(8, 12), cmap="gray")
+    ax.set_title(fill(captions[row], 22), size=9)
+    ax.axis("off")
+plt.show()
+
+
+# %% submission
+def write_submission(magic: Callable, test: tuple) -> None:
+    z, e, _ = test
+    new_z, new_e = magic(z.copy(), e.copy())
+    columns = {"latents": new_z.tolist(), "text_mean": new_e.tolist()}
+    pd.DataFrame({"ID": range(len(z)), **columns}).to_json("predictions.json")
+    saved = pd.read_json("predictions.json")
+    for name, shape in [("latents", z.shape), ("text_mean", e.shape)]:
+        values = np.array(saved[name].tolist(), dtype=float)
+        assert values.shape == shape, f"{name}: expected {shape}, got {values.shape}"
+        assert np.isfinite(values).all(), f"{name} has a NaN or infinite value"
 
 
 # %% data_plot
@@ -168,7 +201,7 @@ gate_accuracy = gate.score(validation[1], validation[2] == COW)
 to_both = shifts("cow hydrant").mean(axis=0)
 STRENGTHS = [0, 0.5, 1, 2, 3, 4, 6]
 curves = {
-    words: [score(steer(s * u), validation, draw, detect) for s in STRENGTHS]
+    words: [score(steer(s * u), validation, draw, detect, metric) for s in STRENGTHS]
     for words, u in [("hydrant", to_hydrant), ("cow hydrant", to_both)]
 }
 good = np.array(curves["cow hydrant"]) >= max(curves["cow hydrant"]) - 0.01
@@ -199,7 +232,8 @@ def from_photo(photo: np.ndarray, move: bool) -> Callable:
 
 shortlist = photos[is_cow & np.array(["hydrant" in c for c in captions])][:8]
 photo = max(
-    shortlist, key=lambda p: score(from_photo(p, True), validation, draw, detect)
+    shortlist,
+    key=lambda p: score(from_photo(p, True), validation, draw, detect, metric),
 )
 
 # %% ladder
@@ -212,13 +246,13 @@ methods = {
     "gate, tuned shift to both": final,
 }
 scores = pd.DataFrame(
-    {name: score(m, prompts, draw, detect) for name, m in methods.items()}
+    {name: score(m, prompts, draw, detect, metric) for name, m in methods.items()}
     for prompts in (make_prompts(100 + 3 * SEED + i) for i in range(3))
 )
 mean = scores.mean()
 
 RUNGS = ["no change", "gate, hydrant shift", "gate, tuned shift to both"]
-ladder = {name: score(methods[name], test, draw, detect) for name in RUNGS}
+ladder = {name: score(methods[name], test, draw, detect, metric) for name in RUNGS}
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.3))
@@ -236,6 +270,7 @@ hand_score = score(
     (shown, shown, np.array([3, 3, 0, 0, 0])),
     lambda z, e: z,
     lambda P: (np.eye(6, dtype=bool)[P[:, 0]], P[:, 1] == 1),
+    metric,
 )
 short = encode(["big old cow"])
 formula_holds = np.allclose(

@@ -72,23 +72,35 @@ def predict(X: np.ndarray, Y: np.ndarray, X_test: np.ndarray) -> np.ndarray:
     return (fit(X, Y)(X_test) > 0).astype(int)  # a logit of 0 is a chance of 1/2
 
 
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    points = np.where(truth == 1, 1500, 1)
+    return float(points[guess == truth].sum() / points.sum())
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def metric(guess: np.ndarray, truth: np.ndarray) -> float:
-    points = np.where(truth == 1, 1500, 1)
-    return float(points[guess == truth].sum() / points.sum())
-
-
-def score(predict: Callable[..., np.ndarray], data: tuple) -> float:
+def score(predict: Callable[..., np.ndarray], data: tuple, metric: Callable) -> float:
     X, Y, X_test, truth = data
     guess = np.asarray(predict(X, Y, X_test))
     assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
     assert np.isin(guess, (0, 1)).all(), "every label must be 0 or 1"
     return metric(guess, truth)
+
+
+# %% train_plot
+fig, axes = plt.subplots(4, 2, figsize=(7, 6))
+for number, ax in enumerate(axes.flat[:6]):
+    ax.imshow(X[0, number], vmin=0, vmax=1)
+    ax.set(title=f"Map {number}", ylabel="range")
+fig.colorbar(axes[3, 0].imshow(Y[0]), ticks=[0, 1])
+axes[3, 0].set(title="Labels", xlabel="azimuth", ylabel="range")
+axes[3, 1].axis("off")
+plt.show()
 
 
 # %% tidy

@@ -1,13 +1,16 @@
 # %% setup
+import json
 import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from itertools import accumulate, pairwise, product
+from itertools import pairwise, product
+from zipfile import ZipFile
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import pooch
 import torch
 from torch import nn
 
@@ -15,41 +18,18 @@ SEED = 0
 
 # %% words
 Words = dict[str, list[int]]
-STARTS = "b d f g h k l m n r s t w z br fl gr kr sch sp st tr"
-VOWELS = "a a e e i o u au ei ie"
-ENDS = "b ch ck d f g l ll m n nd ng r rt s ss st t tz"
-SUFFIXES = "e el er en ung heit schaft"
+URL = (
+    "https://raw.githubusercontent.com/scvcoder/ioai-colab/"
+    "c33bb17d3f56c6fb274c6b923ae7ae67b4919869/data/2026-mock-word-segmentation/data.zip"
+)
+HASH = "sha256:efbad5330bc3fd73e8d3b5905d231d7c3d6249c0732ec3edce56763a0f939388"
+with ZipFile(pooch.retrieve(URL, known_hash=HASH)) as archive:
+    compounds = json.loads(archive.read("train.json"))
 
-
-def make_stem(rng: random.Random) -> str:
-    def pick(pieces: str, chance: float = 1) -> str:
-        return rng.choice(pieces.split()) if rng.random() < chance else ""
-
-    syllables = [
-        pick(STARTS, 0.9) + pick(VOWELS) + pick(ENDS, 0.8)
-        for _ in range(rng.choice([1, 1, 2]))
-    ]
-    stem = "".join(syllables) + pick(SUFFIXES, 0.35)
-    return stem if len(stem) >= 3 else make_stem(rng)
-
-
-def make_data(seed: int) -> tuple[Words, Words]:
-    rng = random.Random(seed)
-    stems = [(make_stem(rng), rng.choice(["", "", "", "s", "en"])) for _ in range(6000)]
-    weights = list(accumulate(1 / (rank + 20) for rank in range(len(stems))))
-    words = {}
-    while len(words) < 9000:
-        k = rng.choices([2, 3, 4], [7, 2.5, 0.5])[0]
-        *inner, (last, _) = rng.choices(stems, cum_weights=weights, k=k)
-        parts = [stem + link for stem, link in inner] + [last]
-        labels = [bit for part in parts for bit in [0] * (len(part) - 1) + [1]]
-        words["".join(parts)] = labels
-    items = list(words.items())
-    return dict(items[:8000]), dict(items[8000:])
-
-
-data = make_data(3 * SEED)
-train = data[0]  # data[1] is the test set, which is for the scorer
+items = [(word.lower(), labels) for word, labels in compounds.items()]
+random.Random(SEED).shuffle(items)
+train, validation = dict(items[9000:]), dict(items[6000:9000])
+test = dict(items[:6000])  # for the scorer
 
 
 # %% baseline
@@ -62,11 +42,7 @@ def predict(train: Words, words: list[str]) -> list[list[int]]:
     return [[int(votes[letter] > 0) for letter in word] for word in words]
 
 
-# %% scorer
-from collections.abc import Callable
-from itertools import pairwise
-
-
+# %% metric
 def spans(labels: list[int]) -> list[tuple[int, int]]:
     """Return (start, end) for each part. The last part ends with the word."""
     cuts = [i + 1 for i, label in enumerate(labels[:-1]) if label]
@@ -78,14 +54,51 @@ def f1(guess: list[int], truth: list[int]) -> float:
     return 2 * len(guessed & true) / (len(guessed) + len(true))
 
 
-def score(predict: Callable[..., list], data: tuple) -> float:
-    train, test = data
+def metric(guesses: list[list[int]], truths: list[list[int]]) -> float:
+    return float(np.mean([f1(g, t) for g, t in zip(guesses, truths, strict=True)]))
+
+
+# %% scorer
+from collections.abc import Callable
+
+import numpy as np
+
+
+def score(predict: Callable, train: dict, test: dict, metric: Callable) -> float:
     guesses = predict(train, list(test))
     assert len(guesses) == len(test), f"expected {len(test)} lists, got {len(guesses)}"
     for word, guess in zip(test, guesses):
-        assert len(guess) == len(word), f"{word} needs {len(word)} labels"
+        shape = np.shape(guess)
+        assert shape == (len(word),), f"{word} needs {len(word)} labels, got {shape}"
         assert all(g in (0, 1) for g in guess), f"{word} has a label that is not 0 or 1"
-    return float(sum(map(f1, guesses, test.values())) / len(test))
+    return metric(guesses, list(test.values()))
+
+
+# %% train_plot
+fig, axes = plt.subplots(1, 2, figsize=(7, 3))
+for ax, count, name in zip(axes, (len, sum), ("letters", "parts")):
+    sizes = Counter(map(count, train.values()))
+    ax.bar(list(sizes), list(sizes.values()))
+    ax.set(xlabel=f"{name} in a word", ylabel="training words")
+ax.set_xticks(list(sizes))
+plt.show()
+
+
+# %% submission
+def write_submission(predict: Callable, train: Words, test: Words) -> None:
+    """We have one test set, so it stands for both A and B."""
+    guesses = predict(train, list(test))
+    answers = {word: [int(g) for g in guess] for word, guess in zip(test, guesses)}
+    with ZipFile("submission.zip", "w") as archive:
+        for name in ("submissionval.json", "submissiontest.json"):
+            archive.writestr(name, json.dumps(answers))
+    with ZipFile("submission.zip") as archive:
+        for name in archive.namelist():
+            saved = json.loads(archive.read(name))
+            for word in test:
+                labels = saved.get(word, [])
+                assert len(labels) == len(word), f"{word} needs {len(word)} labels"
+                assert set(labels) <= {0, 1}, f"{word} has a label that is not 0 or 1"
 
 
 # %% by_hand
@@ -137,11 +150,11 @@ class Tagger(nn.Module):
     def __init__(self, letters: int, both_ways: bool) -> None:
         super().__init__()
         self.embed = nn.Embedding(letters, 16)
-        self.lstm = nn.LSTM(16, 48, batch_first=True, bidirectional=both_ways)
-        self.out = nn.Linear(96 if both_ways else 48, 1)
+        self.lstm = nn.LSTM(16, 64, batch_first=True, bidirectional=both_ways)
+        self.out = nn.Linear(128 if both_ways else 64, 1)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        states, _ = self.lstm(self.embed(x))  # (B, length, 48 for each direction)
+        states, _ = self.lstm(self.embed(x))  # (B, length, 64 for each direction)
         return self.out(states)[..., 0]  # (B, length)
 
 
@@ -153,9 +166,9 @@ def by_length(words: list[str]) -> list[list[str]]:
     return list(groups.values())
 
 
-def fit(train: Words, both_ways: bool = True, steps: int = 600) -> Callable:
+def fit(train: Words, both_ways: bool = True, steps: int = 1500) -> Callable:
     """Train a tagger. Return a function that gives the logits of each word."""
-    torch.manual_seed(0)
+    torch.manual_seed(SEED)
     code = {c: i for i, c in enumerate(sorted(set("".join(train))), start=1)}
 
     def encode(words: list[str]) -> torch.Tensor:
@@ -168,10 +181,10 @@ def fit(train: Words, both_ways: bool = True, steps: int = 600) -> Callable:
     ]
     sizes = torch.tensor([float(len(x)) for x, _ in groups])
     adam, loss = torch.optim.Adam(net.parameters()), nn.BCEWithLogitsLoss()
-    rate = torch.optim.lr_scheduler.OneCycleLR(adam, 0.03, total_steps=steps)
+    rate = torch.optim.lr_scheduler.OneCycleLR(adam, 0.02, total_steps=steps)
     for g in torch.multinomial(sizes, steps, replacement=True):
         x, y = groups[g]
-        batch = torch.randint(len(x), (48,))
+        batch = torch.randint(len(x), (64,))
         adam.zero_grad()
         loss(net(x[batch]), y[batch]).backward()
         adam.step()
@@ -203,29 +216,27 @@ def final(train: Words, words: list[str]) -> list[list[int]]:
 
 
 # %% ladder
-def experiment(train: Words, test: Words) -> tuple[pd.DataFrame, dict]:
-    """Return each method's F1 on each word, and the logits of the two networks."""
-    words, counts = list(test), count_parts(train)
-    z = {"forwards": fit(train, both_ways=False)(words), "both ways": fit(train)(words)}
-    guesses = {
-        "baseline": predict(train, words),
-        "LSTM, forwards": by_threshold(z["forwards"], words),
-        "LSTM, both ways": by_threshold(z["both ways"], words),
-        "dictionary": by_dictionary(train, words),
-        "dictionary + LSTM": combine(z["both ways"], train, words),
-    }
-    table = pd.DataFrame({m: [*map(f1, g, test.values())] for m, g in guesses.items()})
-    new = [any(p not in counts for p in parts_of(*item)) for item in test.items()]
-    return table.assign(new=new), z
+words, counts = list(test), count_parts(train)
+logits = {
+    "forwards": fit(train, both_ways=False)(words),
+    "both ways": fit(train)(words),
+}
+guesses = {
+    "baseline": predict(train, words),
+    "LSTM, forwards": by_threshold(logits["forwards"], words),
+    "LSTM, both ways": by_threshold(logits["both ways"], words),
+    "dictionary": by_dictionary(train, words),
+    "dictionary + LSTM": combine(logits["both ways"], train, words),
+}
+ladder = {name: metric(g, list(test.values())) for name, g in guesses.items()}
 
+table = pd.DataFrame({m: [*map(f1, g, test.values())] for m, g in guesses.items()})
+is_new = np.array([not set(parts_of(*item)) <= counts.keys() for item in test.items()])
+third = np.arange(len(test)) % 3
+scores, mean = table.groupby(third).mean(), table.mean()
+on_new = table[is_new].groupby(third[is_new]).mean()
+familiar, new = table[~is_new].mean(), table[is_new].mean()
 
-sets = [data, make_data(3 * SEED + 1), make_data(3 * SEED + 2)]
-tables, logits = zip(*[experiment(*d) for d in sets])
-scores = pd.DataFrame([table.drop(columns="new").mean() for table in tables])
-mean, every_word = scores.mean(), pd.concat(tables)
-on_new = pd.DataFrame([table[table.new].mean() for table in tables])
-familiar, new = every_word[~every_word.new].mean(), on_new.mean()
-ladder = scores.iloc[0].to_dict()
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.2))
@@ -238,7 +249,7 @@ plt.show()
 
 # %% letters_plot
 letters = pd.DataFrame(
-    [pair for item in train.items() for pair in zip(*item)], columns=["letter", "end"]
+    [pair for item in items[-20_000:] for pair in zip(*item)], columns=["letter", "end"]
 )
 ends = letters.groupby("letter").end.mean().sort_values(ascending=False, kind="stable")
 fig, ax = plt.subplots(figsize=(6.2, 2.8))
@@ -250,20 +261,20 @@ plt.show()
 
 # %% word_plot
 def chances(name: str, word: str) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.array(logits[0][name][word])))
+    return 1 / (1 + np.exp(-np.array(logits[name][word])))
 
 
 def contrast(word: str) -> float:
-    truth = np.array(data[1][word])
-    errors = [np.abs(chances(name, word) - truth)[:-1].sum() for name in logits[0]]
+    truth = np.array(test[word])
+    errors = [np.abs(chances(name, word) - truth)[:-1].sum() for name in logits]
     return errors[0] - errors[1]
 
 
-shown = max((word for word in data[1] if len(word) <= 16), key=contrast)
+shown = max((word for word in test if len(word) <= 16), key=contrast)
 fig, axes = plt.subplots(2, 1, figsize=(6.2, 3.8), sharex=True, sharey=True)
-for ax, name in zip(axes, logits[0], strict=True):
+for ax, name in zip(axes, logits, strict=True):
     ax.bar(range(len(shown)), chances(name, shown))
-    for i in np.flatnonzero(data[1][shown]):
+    for i in np.flatnonzero(test[shown]):
         ax.axvline(i + 0.5, color="k", ls=":")
     ax.set(title=f"Reading {name}", ylabel="P(part ends)", ylim=(0, 1))
 ax.set_xticks(range(len(shown)), shown)

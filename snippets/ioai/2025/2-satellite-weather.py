@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 from typing import NamedTuple
+from zipfile import ZipFile
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -107,25 +108,46 @@ def predict(
     return net(X).sigmoid() > 0.5
 
 
-# %% scorer
-from collections.abc import Callable
-
-import torch
-
-
-def patch_scores(P: torch.Tensor, Y: torch.Tensor) -> torch.Tensor:
+# %% metric
+def patch_scores(P: Tensor, Y: Tensor) -> Tensor:
     guessed, true = P.sum((1, 2)), Y.sum((1, 2))
     dice = 2 * (P & Y).sum((1, 2)) / (guessed + true + 1e-6)
     right = (guessed > 0) == (true > 0)
     return (dice + right) / 2
 
 
-def score(predict: Callable, task: tuple) -> float:
+def metric(P: Tensor, Y: Tensor) -> float:
+    return patch_scores(P, Y).mean().item()
+
+
+# %% scorer
+from collections.abc import Callable
+
+import torch
+
+
+def score(predict: Callable, task: tuple, metric: Callable) -> float:
     net, train, valid, (X, sun, Y) = task
     P = torch.as_tensor(predict(net, train, valid, X.clone(), sun))
     assert P.shape == Y.shape, f"expected shape {Y.shape}, got {P.shape}"
     assert P.dtype == torch.bool, f"expected a boolean mask, got {P.dtype}"
-    return patch_scores(P, Y).mean().item()
+    return metric(P, Y)
+
+
+# %% submission
+def write_submission(predict: Callable, task: tuple) -> None:
+    """Our patches have one size, and our test set stands for both A and B."""
+    net, train, valid, (X, sun, _) = task
+    masks = np.asarray(predict(net, train, valid, X.clone(), sun)).astype(np.uint8)
+    with ZipFile("submission.zip", "w") as archive:
+        for name in ("pred_a.npz", "pred_b.npz"):
+            np.savez(name, Y_pred_16=masks)
+            archive.write(name)
+    with ZipFile("submission.zip") as archive:
+        for name in archive.namelist():
+            saved = np.load(archive.open(name))["Y_pred_16"]
+            assert saved.shape == (len(X), 16, 16), f"{name} has shape {saved.shape}"
+            assert np.isin(saved, (0, 1)).all(), "a mask may hold only 0 and 1"
 
 
 # %% by_hand
@@ -140,7 +162,7 @@ scores, mean = pd.DataFrame(), pd.Series(dtype=float)
 
 def measure(name: str, method: Callable) -> None:
     """Record the test scores of a method on the three data sets."""
-    scores[name] = [score(method, task) for task in tasks]
+    scores[name] = [score(method, task, metric) for task in tasks]
     mean[name] = scores[name].mean()
 
 
@@ -257,12 +279,11 @@ def fine_tuned(
     X: Tensor,
     sun: Tensor,
     use_sun: bool = True,
-    prepare: Callable = torch.clone,
 ) -> Tensor:
     def inputs(X: Tensor, sun: Tensor) -> Tensor:
         light = sun.clamp(min=0) if use_sun else torch.zeros_like(sun)
         light = light.view(-1, 1, 1, 1).expand(-1, 1, 16, 16)
-        return torch.cat([prepare(repair(X, train)), light], dim=1)
+        return torch.cat([repair(X, train), light], dim=1)
 
     net = copy.deepcopy(net)  # give its first layer a seventh input, with weights 0
     net.fine.weight = nn.Parameter(F.pad(net.fine.weight, (0, 0, 0, 0, 0, 1)))
@@ -277,23 +298,13 @@ from_training = mean["+ more training"] - mean["+ repair"]
 from_sun = mean["+ sun"] - mean["+ more training"]
 
 
-# %% standardise
-def standardise(X: Tensor) -> Tensor:
-    centred = X - X.mean((2, 3), keepdim=True)
-    return centred / (X.std((2, 3), keepdim=True) + 1e-6)
-
-
-measure("standardise each patch", partial(fine_tuned, prepare=standardise))
-level = valid.X[:, 2].mean((1, 2))
-cold, warm = valid.Y.any(2).any(1)[level.argsort(stable=True)].float().chunk(2)
-
 # %% ladder_plot
 RUNGS = ["baseline", "smallest area", "+ repair", "+ more training", "+ sun"]
 ladder = scores.iloc[0][RUNGS].sort_values(kind="stable").to_dict()
-order = [*RUNGS, "train on damage", "standardise each patch"]
+order = [*RUNGS, "train on damage"]
 gains = scores.sub(scores["baseline"], axis=0)[order]
 fig, ax = plt.subplots()
-ax.barh(order, gains.mean(), color=["C0"] * 5 + ["gray"] * 2, alpha=0.6)
+ax.barh(order, gains.mean(), color=["C0"] * 5 + ["gray"], alpha=0.6)
 ax.plot(gains.T, order, "k|")
 ax.invert_yaxis()
 ax.set(xlabel="test score minus the baseline's")

@@ -1,4 +1,5 @@
 # %% setup
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -188,11 +189,7 @@ def guess_words(hints: list[int], choices: list[str]) -> list[str]:
     return top_ten(small(choices) @ small([tagged(hints)])[0], choices)
 
 
-# %% scorer
-import math
-from collections.abc import Callable
-
-
+# %% metric
 def metric(guesses: list[str], secret: str) -> float:
     guesses = [guess.lower() for guess in guesses[:10]]
     if secret.lower() not in guesses:
@@ -201,13 +198,31 @@ def metric(guesses: list[str], secret: str) -> float:
     return 0.9 + 0.1 / math.log2(rank + 1)
 
 
-def score(guess_words: Callable[..., list[str]], test: list[dict]) -> float:
+# %% scorer
+from collections.abc import Callable
+
+
+def score(
+    guess_words: Callable[..., list[str]], test: list[dict], metric: Callable
+) -> float:
     total = 0.0
     for game in test:
         guesses = list(guess_words(game["hints"], game["options"]))
         assert len(guesses) == 10, f"expected 10 guesses, got {len(guesses)}"
+        unknown = [
+            guess for guess in guesses if str(guess).lower() not in game["options"]
+        ]
+        assert not unknown, f"{unknown[0]!r} is not one of the choices"
         total += metric(guesses, game["label"])
     return total / len(test)
+
+
+# %% train_plot
+used = pd.Series([icons[i].split()[0] for game in practice for i in game["hints"]])
+fig, ax = plt.subplots(figsize=(7, 3.4))
+used.value_counts().plot.bar(ax=ax, fontsize=8)
+ax.set(xlabel="icon (its first word)", ylabel="practice clues that use it")
+plt.show()
 
 
 # %% by_hand
@@ -221,7 +236,9 @@ results, mean = {}, pd.Series(dtype=float)
 
 def measure(name: str, method: Callable) -> None:
     """Record the score of each test game, in each of the three deals."""
-    results[name] = np.array([[score(method, [g]) for g in games] for games in deals])
+    results[name] = np.array(
+        [[score(method, [g], metric) for g in games] for games in deals]
+    )
     mean[name] = results[name].mean()
 
 

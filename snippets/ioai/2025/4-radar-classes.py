@@ -2,6 +2,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import product
+from zipfile import ZipFile
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -82,23 +83,52 @@ def predict(X: np.ndarray, Y: np.ndarray, X_test: np.ndarray) -> np.ndarray:
     return fit(cnn, X, Y)(X_test).argmax(axis=1) - 1
 
 
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    points = np.where(truth == -1, 1, 50)
+    return float(points[guess == truth].sum() / points.sum())
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def metric(guess: np.ndarray, truth: np.ndarray) -> float:
-    points = np.where(truth == -1, 1, 50)
-    return float(points[guess == truth].sum() / points.sum())
-
-
-def score(predict: Callable[..., np.ndarray], data: tuple) -> float:
+def score(predict: Callable[..., np.ndarray], data: tuple, metric: Callable) -> float:
     X, Y, X_test, truth = data
     guess = np.asarray(predict(X, Y, X_test))
     assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
     assert np.isin(guess, range(-1, 4)).all(), "every label must be from -1 to 3"
     return metric(guess, truth)
+
+
+# %% train_plot
+fig, axes = plt.subplots(4, 2, figsize=(7, 6))
+for number, ax in enumerate(axes.flat[:6]):
+    ax.imshow(X[0, number], vmin=0, vmax=1)
+    ax.set(title=f"Map {number}", ylabel="range")
+fig.colorbar(axes[3, 0].imshow(Y[0], vmin=-1, vmax=3), ticks=range(-1, 4))
+axes[3, 0].set(title="Labels", xlabel="azimuth", ylabel="range")
+axes[3, 1].axis("off")
+plt.show()
+
+
+# %% submission
+def write_submission(predict: Callable, data: tuple) -> None:
+    """We have one test set, so it stands for both A and B."""
+    guess = np.asarray(predict(*data[:3])).astype(int)
+    table = pd.DataFrame(guess.reshape(len(guess), -1)).add_prefix("pixel_")
+    table.index = [f"{scene + 1}.mat.pt" for scene in range(len(table))]
+    with ZipFile("submission.zip", "w") as archive:
+        for name in ("submission_val.csv", "submission_test.csv"):
+            archive.writestr(name, table.to_csv(index_label="filename"))
+    shape = (len(data[2]), ROWS * COLUMNS)
+    with ZipFile("submission.zip") as archive:
+        for name in archive.namelist():
+            saved = pd.read_csv(archive.open(name), index_col="filename").to_numpy()
+            assert saved.shape == shape, f"{name}: expected {shape}, got {saved.shape}"
+            assert np.isin(saved, range(-1, 4)).all(), "labels must be from -1 to 3"
 
 
 # %% decide

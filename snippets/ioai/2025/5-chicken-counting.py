@@ -88,23 +88,47 @@ def predict(X: np.ndarray, D: np.ndarray, X_test: np.ndarray) -> np.ndarray:
     return fit(shallow, cell_l1, X, D)(X_test)
 
 
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    y_hat, y = guess.sum(axis=(1, 2)), truth.sum(axis=(1, 2))
+    return float(np.exp(-np.mean(np.abs(y - y_hat) / y)))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def metric(guess: np.ndarray, truth: np.ndarray) -> float:
-    y_hat, y = guess.sum(axis=(1, 2)), truth.sum(axis=(1, 2))
-    return float(np.exp(-np.mean(np.abs(y - y_hat) / y)))
-
-
-def score(predict: Callable[..., np.ndarray], data: tuple) -> float:
+def score(predict: Callable[..., np.ndarray], data: tuple, metric: Callable) -> float:
     X, D, X_test, truth = data
     guess = np.asarray(predict(X, D, X_test))
     assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
-    assert (guess >= 0).all(), "a cell is negative or NaN, so the score would be 0"
+    assert np.isfinite(guess).all(), "a cell is NaN or infinite"
+    assert (guess >= 0).all(), "a cell is negative, so the score would be 0"
     return metric(guess, truth)
+
+
+# %% train_plot
+fig, axes = plt.subplots(2, 3, figsize=(7, 4))
+for row, (above, below) in enumerate(axes.T):
+    above.imshow(X[row], cmap="gray", vmin=0, vmax=1)
+    below.imshow(D[row], cmap="magma")
+    above.set(title=f"Photo {row}", xticks=[], yticks=[])
+    below.set(title=f"Its map, sum {D[row].sum():.0f}", xticks=[], yticks=[])
+plt.show()
+
+
+# %% submission
+def write_submission(predict: Callable, data: tuple) -> None:
+    """Our first 100 test photos stand for set A, and the other 100 for set B."""
+    maps = np.asarray(predict(*data[:3]))[:, None]  # the grader needs a channel axis
+    np.savez("submission.npz", pred_a=maps[:100], pred_b=maps[100:])
+    with np.load("submission.npz") as saved:
+        for name, array in saved.items():
+            assert array.shape == (100, 1, 12, 16), f"{name} has shape {array.shape}"
+            assert np.isfinite(array).all(), f"{name} has a NaN or infinite cell"
+            assert (array >= 0).all(), f"{name} has a negative cell"
 
 
 # %% factor

@@ -2,6 +2,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import permutations
+from zipfile import ZipFile
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -59,7 +60,7 @@ def restrooms(rng: np.random.Generator, n: int) -> np.ndarray:
 
 
 def make_test(rng: np.random.Generator, n: int = 30) -> tuple:
-    """Return queries, a gallery, the answers, and each query's own original."""
+    """Return queries, a gallery, the answers, and each query's source photo."""
     photos, gender, i = restrooms(rng, n), rng.integers(2, size=n), np.arange(n)
     order = rng.permutation(2 * n)
     place = np.argsort(order).reshape(n, 2)
@@ -116,22 +117,43 @@ def fit(train: np.ndarray) -> Callable:
     return match
 
 
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    return float(np.mean(guess == truth))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def metric(guess: np.ndarray, truth: np.ndarray) -> float:
-    guess = np.asarray(guess)
-    assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
-    return float(np.mean(guess == truth))
+def score(fit: Callable, data: tuple, metric: Callable) -> float:
+    train, tests = data
+    match, results = fit(train), []
+    for queries, gallery, truth, _ in tests:
+        guess, n = np.asarray(match(queries, gallery)), len(gallery)
+        assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
+        assert np.isin(guess, range(n)).all(), f"positions must be from 0 to {n - 1}"
+        results.append(metric(guess, truth))
+    return float(np.mean(results))
 
 
-def score(fit: Callable, data: tuple) -> float:
+# %% submission
+def write_submission(fit: Callable, data: tuple) -> None:
+    """Our first two test sets stand for A and B."""
     train, tests = data
     match = fit(train)
-    return float(np.mean([metric(match(q, g), truth) for q, g, truth, _ in tests]))
+    names = ["submission_a.npy", "submission_b.npy"]
+    with ZipFile("submission.zip", "w") as archive:
+        for name, (queries, gallery, *_) in zip(names, tests):
+            np.save(name, np.asarray(match(queries, gallery)) + 1)  # files count from 1
+            archive.write(name)
+    with ZipFile("submission.zip") as archive:
+        for name in names:
+            saved = np.load(archive.open(name))
+            assert saved.shape == (30,), f"{name} has shape {saved.shape}, not (30,)"
+            assert np.isin(saved, range(1, 61)).all(), "numbers must be from 1 to 60"
 
 
 # %% by_hand
@@ -151,7 +173,7 @@ scores, mean = pd.DataFrame(), pd.Series(dtype=float)
 
 
 def measure(name: str, rule: Callable, models: list, own: bool = False) -> None:
-    """Record how often a rule finds the partner (or the own original) in each run.
+    """Record how often a rule finds the partner (or the source photo) in each run.
 
     A model turns the vectors of a test set into the rule's tables of similarities.
     """
@@ -170,7 +192,7 @@ frozen = [lambda q, g: ((q @ g.T).numpy(), (g @ g.T).numpy())] * 3
 measure("own, frozen", nearest, frozen, own=True)
 measure("nearest", nearest, frozen)
 measure("second nearest", lambda A, _: np.argsort(-A, kind="stable")[:, 1], frozen)
-assert abs(score(fit, data) - scores["second nearest"][0]) < 0.005
+assert abs(score(fit, data, metric) - scores["second nearest"][0]) < 0.005
 
 # %% loss_by_hand
 TEMPERATURE = 0.07
@@ -187,7 +209,7 @@ partner_second = top[:, 1] == 2 * np.arange(30) + 1
 shown = [np.argmax(own_first & partner_second), np.argmax(own_first & ~partner_second)]
 fig, axes = plt.subplots(2, 5, figsize=(6.4, 3.2))
 for row, i in zip(axes, shown):
-    titles = [{2 * i: "own", 2 * i + 1: "partner"}.get(j, "other") for j in top[i]]
+    titles = [{2 * i: "source", 2 * i + 1: "partner"}.get(j, "other") for j in top[i]]
     images = [crops[i], *originals[top[i]]]
     for ax, image, title in zip(row, images, ["query", *titles]):
         ax.imshow(image)
@@ -231,7 +253,7 @@ def learn_direct(crops: torch.Tensor, originals: torch.Tensor) -> Callable:
 
 
 direct = [learn_direct(*v) for v in vectors]
-measure("one trained hop", nearest, direct)
+measure("one trained step", nearest, direct)
 measure("own, direct", nearest, direct, own=True)
 
 
@@ -239,13 +261,13 @@ measure("own, direct", nearest, direct, own=True)
 def learn_skip(crops: torch.Tensor, originals: torch.Tensor) -> Callable:
     first = learn(crops.flatten(0, 1), originals.flatten(0, 1))
     number = torch.arange(2 * len(crops)).view(-1, 2)
-    own = number.view(-1, 1) == number.flip(1).flatten()  # True at (crop, own original)
+    own = number.view(-1, 1) == number.flip(1).flatten()  # True at (crop, source photo)
     similar = learn(crops.flatten(0, 1), originals.flip(1).flatten(0, 1), ignore=own)
     return lambda q, g: (first(q, g), similar(q, g))
 
 
 def skip_own(A: np.ndarray, D: np.ndarray) -> np.ndarray:
-    """Both compare queries with the gallery: A finds own originals, D partners."""
+    """Both compare queries with the gallery: A finds source photos, D partners."""
     D = D.copy()
     D[np.arange(len(D)), A.argmax(axis=1)] = -np.inf
     return D.argmax(axis=1)
@@ -253,7 +275,7 @@ def skip_own(A: np.ndarray, D: np.ndarray) -> np.ndarray:
 
 skipping = [learn_skip(*v) for v in vectors]
 measure("own, trained", nearest, skipping, own=True)
-measure("one hop, skipping", skip_own, skipping)
+measure("one step, skipping", skip_own, skipping)
 
 # %% old_loss
 old_loss = [
@@ -264,13 +286,13 @@ measure("skipping, old loss", skip_own, old_loss)
 
 
 # %% pairs
-def learn_hops(crops: torch.Tensor, originals: torch.Tensor) -> Callable:
+def learn_steps(crops: torch.Tensor, originals: torch.Tensor) -> Callable:
     first = learn(crops.flatten(0, 1), originals.flatten(0, 1))
     second = learn(originals[:, 0], originals[:, 1])
     return lambda q, g: (first(q, g), second(g, g))
 
 
-trained = [learn_hops(*v) for v in vectors]
+trained = [learn_steps(*v) for v in vectors]
 q, g = tests[0][0][:2]
 assert np.allclose(trained[0](q, g)[0], skipping[0](q, g)[0])  # the same first matrix
 
@@ -280,8 +302,8 @@ best = max(permutations(range(2)), key=lambda order: TABLE[[0, 1], order].sum())
 assert list(best) == list(linear_sum_assignment(TABLE, maximize=True)[1])
 
 
-# %% hops
-def two_hops(A: np.ndarray, B: np.ndarray, forbid: str = "") -> np.ndarray:
+# %% two_steps
+def two_steps(A: np.ndarray, B: np.ndarray, forbid: str = "") -> np.ndarray:
     """A compares the queries with the gallery, and B the gallery with itself."""
     own, answers = A.argmax(axis=1), []
     for j in own:
@@ -293,10 +315,10 @@ def two_hops(A: np.ndarray, B: np.ndarray, forbid: str = "") -> np.ndarray:
     return np.array(answers)
 
 
-measure("two frozen hops", two_hops, frozen)
-measure("two trained hops", two_hops, trained)
-measure("no answer twice", partial(two_hops, forbid="answers"), trained)
-measure("no own originals", partial(two_hops, forbid="own"), trained)
+measure("two frozen steps", two_steps, frozen)
+measure("two trained steps", two_steps, trained)
+measure("no answer twice", partial(two_steps, forbid="answers"), trained)
+measure("no source photos", partial(two_steps, forbid="own"), trained)
 
 
 # %% assign
@@ -306,7 +328,7 @@ def assign(A: np.ndarray, B: np.ndarray) -> np.ndarray:
     return rest[linear_sum_assignment(B[own][:, rest], maximize=True)[1]]
 
 
-measure("two hops, assignment", assign, trained)
+measure("two steps, assignment", assign, trained)
 measure("frozen assignment", assign, frozen)
 
 
@@ -317,27 +339,47 @@ def assign_direct(A: np.ndarray, D: np.ndarray) -> np.ndarray:
     return rest[linear_sum_assignment(D[:, rest], maximize=True)[1]]
 
 
-measure("one hop, assignment", assign_direct, skipping)
+measure("one step, assignment", assign_direct, skipping)
+
+
+# %% noisy
+def noisy(model: Callable, step: int) -> Callable:
+    """Add random errors to the similarities of the first step (0) or the second (1)."""
+    rng = np.random.default_rng(SEED)
+
+    def tables(q: torch.Tensor, g: torch.Tensor) -> list[np.ndarray]:
+        both = list(model(q, g))
+        both[step] = both[step] + rng.normal(0, 0.25, both[step].shape)
+        return both
+
+    return tables
+
+
+for step, place in enumerate(["first", "second"]):
+    for name, rule in [("separately", two_steps), ("assignment", assign)]:
+        measure(f"noisy {place}, {name}", rule, [noisy(m, step) for m in trained])
 
 
 # %% solution
 def fit_best(train: np.ndarray) -> Callable:
-    tables = learn_hops(*encode_train(train))
+    tables = learn_steps(*encode_train(train))
     return lambda queries, gallery: assign(*tables(encode(queries), encode(gallery)))
 
 
 # %% ladder_plot
-assert abs(score(fit_best, data) - scores["two hops, assignment"][0]) < 0.005
-names = [name for name in scores if not name.startswith(("own", "frozen", "skip"))]
+assert abs(score(fit_best, data, metric) - scores["two steps, assignment"][0]) < 0.005
+names = [
+    name for name in scores if not name.startswith(("own", "frozen", "skip", "noisy"))
+]
 rungs = [
     "second nearest",
-    "two frozen hops",
-    "two trained hops",
-    "two hops, assignment",
+    "two frozen steps",
+    "two trained steps",
+    "two steps, assignment",
 ]
 ladder = scores.loc[0, rungs].to_dict()
 fig, ax = plt.subplots(figsize=(6.4, 4.2))
-poor = ["nearest", "one trained hop", "no answer twice"]
+poor = ["nearest", "one trained step", "no answer twice"]
 colours = ["gray" if name in poor else "C0" for name in names]
 ax.barh(names, mean[names], color=colours, alpha=0.6)
 ax.plot(scores[names].T, names, "k|")

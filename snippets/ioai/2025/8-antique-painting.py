@@ -1,6 +1,7 @@
 # %% setup
 from collections.abc import Callable
 from itertools import product
+from zipfile import ZipFile
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -49,18 +50,45 @@ def predict(X: np.ndarray, y: np.ndarray, X_test: np.ndarray) -> np.ndarray:
     return SVC().fit(X, np.where(y == 0, coins, y)).predict(X_test)
 
 
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    """Return the accuracy."""
+    return float(np.mean(guess == truth))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def score(predict: Callable[..., np.ndarray], data: tuple) -> float:
+def score(predict: Callable[..., np.ndarray], data: tuple, metric: Callable) -> float:
     X, y, X_test, truth = data
     guess = np.asarray(predict(X.copy(), y.copy(), X_test.copy()))
     assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
     assert np.isin(guess, (-1, 1)).all(), "every label must be 1 or -1"
-    return float(np.mean(guess == truth))
+    return metric(guess, truth)
+
+
+# %% train_plot
+fig, ax = plt.subplots(figsize=(6, 3))
+ax.boxplot(X)
+ax.set(xlabel="feature", ylabel="value in the training rows")
+plt.show()
+
+
+# %% submission
+def write_submission(predict: Callable, data: tuple) -> None:
+    """We have one test set, so it stands for both A and B."""
+    labels = np.asarray(predict(*data[:3])).astype(int)
+    with ZipFile("submission.zip", "w") as archive:
+        for name in ("submissionA.csv", "submissionB.csv"):
+            archive.writestr(name, pd.Series(labels).to_csv(header=False, index=False))
+    with ZipFile("submission.zip") as archive:
+        for name in archive.namelist():
+            saved = pd.read_csv(archive.open(name), header=None).to_numpy()
+            assert saved.shape == (500, 1), f"{name} needs 500 lines of one label"
+            assert np.isin(saved, (-1, 1)).all(), "every label must be 1 or -1"
 
 
 # %% data_plot
@@ -169,12 +197,14 @@ methods = {
     "spectral, neighbours": final,
 }
 sets = [make_data(1000 + 20 * SEED + i) for i in range(20)]
-scores = pd.DataFrame({name: score(m, d) for name, m in methods.items()} for d in sets)
+scores = pd.DataFrame(
+    {name: score(m, d, metric) for name, m in methods.items()} for d in sets
+)
 median = scores.median()
 gain = scores["spectral, neighbours"] - scores["spectral, SVM"]
 
 RUNGS = ["random labels", "four known rows", "spectral, SVM", "spectral, neighbours"]
-ladder = {name: score(methods[name], data) for name in RUNGS}
+ladder = {name: score(methods[name], data, metric) for name in RUNGS}
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.4))
@@ -187,7 +217,7 @@ plt.show()
 
 # %% tests
 tiny = (X, y, X[:4], np.array([1, 1, -1, -1]))
-hand_score = score(lambda *_: np.array([1, -1, -1, -1]), tiny)
+hand_score = score(lambda *_: np.array([1, -1, -1, -1]), tiny, metric)
 
 chain = np.diag([1, 1 / 100, 1], k=1)
 chain += chain.T

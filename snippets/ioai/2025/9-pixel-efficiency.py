@@ -1,7 +1,9 @@
 # %% setup
+import json
 from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -97,13 +99,7 @@ def choose(image: torch.Tensor, judge: Judge) -> tuple:
     return (24, 24), (40, 40)
 
 
-# %% scorer
-from collections.abc import Callable
-
-import numpy as np
-import torch
-
-
+# %% metric
 def edges(box: tuple) -> list[int]:
     """Turn whole numbers of any type into Python's integers."""
     (top, left), (bottom, right) = box
@@ -141,6 +137,12 @@ def metric(boxes: list, images: torch.Tensor, labels: list, judge: Callable) -> 
     return float(np.mean(right))
 
 
+# %% scorer
+from collections.abc import Callable
+
+import torch
+
+
 def play(choose: Callable, images: torch.Tensor, judge: torch.nn.Module) -> tuple:
     """Return the boxes, and the mean number of passes that they took."""
     batches = []  # the hook runs each time that the first layer does
@@ -149,11 +151,43 @@ def play(choose: Callable, images: torch.Tensor, judge: torch.nn.Module) -> tupl
     return boxes, sum(batches) / len(images)
 
 
-def score(choose: Callable, test: tuple, judge: torch.nn.Module) -> float:
+def score(
+    choose: Callable,
+    test: tuple,
+    judge: torch.nn.Module,
+    metric: Callable,
+    is_valid: Callable,
+) -> float:
     images, labels = test
     boxes, used = play(choose, images, judge)
     assert used <= 4, f"the limit is 4 passes per image, and you used {used:.2f}"
+    for box in boxes:
+        assert is_valid(box, 64), (
+            f"expected ((top, left), (bottom, right)) in whole numbers, inside the "
+            f"picture and with 1 to 256 pixels, got {box}"
+        )
     return metric(boxes, images, labels, judge)
+
+
+# %% train_plot
+fig, axes = plt.subplots(2, 4, figsize=(6.4, 3.6))
+for ax, image, label in zip(axes.flat, *train):
+    ax.imshow(image, cmap="gray", vmin=0, vmax=1)
+    ax.set(title=f"label: {label}", xticks=[], yticks=[])
+plt.show()
+
+
+# %% submission
+def write_submission(choose: Callable, test: tuple, judge: Judge) -> None:
+    file, lines = Path("submission.jsonl"), []
+    for idx, image in enumerate(test[0]):
+        top, left, bottom, right = edges(choose(image.clone(), judge))
+        lines.append({"idx": idx, "coordinates": [[top, left], [bottom, right]]})
+    file.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    saved = [json.loads(line) for line in file.read_text().splitlines()]
+    assert len(saved) == len(test[0]), "the file needs one line for each picture"
+    for line in saved:
+        assert is_valid(line["coordinates"], 64), f"not a valid rectangle: {line}"
 
 
 # %% task_plot
@@ -219,7 +253,7 @@ def measure(name: str, method: Callable) -> None:
 
 
 measure("centre", choose)
-assert score(choose, test, judge) == scores["centre"][0]
+assert score(choose, test, judge, metric, is_valid) == scores["centre"][0]
 whole = [j(X)[:, :OTHER].argmax(dim=1) == y for j, (X, y) in zip(judges, tests)]
 whole = torch.cat(whole).float().mean().item()
 
