@@ -1,5 +1,8 @@
 """The preview follows every kind of save, and stays up."""
 
+import shutil
+import time
+
 import psutil
 import pytest
 from sandbox import FOLDER, FRONT, PAGE, PART, SNIPPET, URL, eventually, is_alive
@@ -28,6 +31,17 @@ def test_the_preview_follows_each_save(box):
         assert preview.shows("Renamed", f"{FOLDER}/usaaio-2030-round-1.ipynb")
         box.passes("--force")
         assert preview.shows('data-value="2"')
+
+
+@pytest.mark.parametrize("folder", [".cache", "snippets"])
+def test_a_folder_that_was_deleted_is_watched_again(box, folder):
+    with box.problem("It is [1]{= x}.").serving() as preview:
+        assert preview.shows('data-value="1"')
+        time.sleep(0.5)  # for the watching to begin
+        shutil.rmtree(box.root / folder)
+        time.sleep(0.5)  # and to find it gone
+        box.write(SNIPPET, "import time\ntime.sleep(1)\nx = 2\n")
+        assert preview.shows("the page says 1, but `x` is 2")
 
 
 HOLD_THE_FIRST_BUILD = """

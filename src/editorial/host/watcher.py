@@ -1,21 +1,31 @@
 """Tells the preview when to build again. It patches MkDocs, whose own watcher is too slow."""
 
+import os
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from mkdocs.livereload import LiveReloadServer
-from watchdog.observers.polling import PollingObserver
+from watchdog.observers.polling import PollingObserverVFS
 
 from editorial.project import Project
 
 
-class _Observer(PollingObserver):
+class _Observer(PollingObserverVFS):
     """MkDocs' own looks for changes twice a second, which would be half of the wait."""
 
     def __init__(self, on_watching: Callable[[], None]) -> None:
-        super().__init__(timeout=0.1)
+        super().__init__(self._stat, os.scandir, polling_interval=0.1)
         self._on_watching = on_watching
+
+    def _stat(self, path: str) -> os.stat_result:
+        """A watched folder that is deleted looks empty, or it would never be watched again."""
+        try:
+            return os.stat(path)
+        except FileNotFoundError:
+            if any(emitter.watch.path == path for emitter in list(self.emitters)):
+                return os.stat(os.devnull)
+            raise
 
     def start(self) -> None:
         super().start()
