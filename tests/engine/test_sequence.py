@@ -62,6 +62,13 @@ def test_chapters_divide_the_table_the_menu_and_the_home_page(box):
     assert "Tools" in texts(box.read("site/learn/2-slopes/index.html"), ".md-nav__title")
 
 
+def test_a_chapter_keeps_its_title_while_its_first_lesson_is_a_draft(box):
+    course(box, "[11, 0]\nchapters: [11 Maths, 0 Tools]")
+    box.edit("docs/learn/0-arrays.md", "title:", "draft: true\ntitle:")
+    listed = texts(box.html("learn/"), "table.ed-plain :is(a, .ed-chapter)")
+    assert listed == ["Maths", "Sums", "Tools", "Slopes", "Layers"]
+
+
 def test_a_part_on_round_1_topics_is_sent_to_no_later_lesson(box):
     course(box.problem(), "[11]")
     box.edit("docs/learn/10-layers.md", "topics:", "level: round-2\ntopics:")

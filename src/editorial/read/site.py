@@ -77,17 +77,22 @@ class Paper:
     @property
     def chapters(self) -> dict[str, list[Listing]]:
         """The problems by the title of their chapter, which is empty before the first."""
-        starts, title, chapters = dict(self.meta.chapters), "", dict[str, list[Listing]]()
+        # By place, since the problem that starts a chapter may be a draft that is not shown.
+        starts = sorted((self._place(number), title) for number, title in self.meta.chapters)
+        chapters: dict[str, list[Listing]] = {}
         for page in self.problems:
-            title = starts.get(page.number, title)
-            chapters.setdefault(title, []).append(page)
+            begun = [title for start, title in starts if start <= self._place(page.number)]
+            chapters.setdefault(begun[-1] if begun else "", []).append(page)
         return chapters
 
-    def rank(self, page: Listing) -> tuple[int, int, str]:
+    def rank(self, page: Listing) -> tuple[int, int, str, str]:
+        return *self._place(page.number), page.path
+
+    def _place(self, number: str) -> tuple[int, int, str]:
         """The problems in `sequence` come first, and the others follow by number."""
         listed = self.meta.sequence
-        place = listed.index(page.number) if page.number in listed else len(listed)
-        return place, int(re.sub(r"\D", "", page.number) or 0), page.path
+        place = listed.index(number) if number in listed else len(listed)
+        return place, int(re.sub(r"\D", "", number) or 0), number
 
     def listed_title(self, page: Listing) -> str:
         """Numbers that are out of order would only confuse a list, so it leaves them out."""
