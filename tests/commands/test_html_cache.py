@@ -1,3 +1,5 @@
+import shutil
+
 from sandbox import CONFIG, FOLDER, PAGE, SNIPPET
 
 FIGURE = "/// figure | plot\n    alt: A line.\n///"
@@ -46,3 +48,14 @@ def test_a_file_that_an_extension_reads_is_followed(box):
     for meaning in ("First meaning", "Second meaning"):
         box.write("terms.md", f"*[CNN]: {meaning}\n")
         assert meaning in box.html()
+
+
+def test_a_packed_file_follows_its_line_ends(box):
+    box.problem("[1]{= x}", 'x = int(open("x.txt").read())')
+    for content in ("1\r\n", "1\n"):
+        box.write(f"snippets/{FOLDER}/x.txt", content)
+        box.html()
+    warm = box.files("site")
+    shutil.rmtree(box.root / ".cache")
+    box.html()
+    assert box.files("site") == warm

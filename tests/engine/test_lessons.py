@@ -46,6 +46,16 @@ def test_the_glossary_links_each_lesson_that_defines_a_term(box):
     assert 'slides. <a href="../learn/2-two/#">' in html
 
 
+def test_a_page_may_link_to_the_glossary_if_there_is_one(box):
+    box.problem("See the [glossary](../../../glossary.md).")
+    assert "leads to no file" in box.build().findings[0]
+    lesson = FRONT + "A *kernel* slides.\n\n" + PART.format(".")
+    box.write("docs/learn/1-one.md", lesson.replace("title:", "draft: true\ntitle:"))
+    assert "leads to no file" in box.build().findings[0]
+    box.write("docs/learn/1-one.md", lesson)
+    assert 'href="../../../../glossary/"' in box.html()
+
+
 def setup_of(code):
     snippet = read_snippet("snippets/learn/1-one.py", code)
     found = example(snippet, snippet.cells[-1])
@@ -65,6 +75,15 @@ def setup_of(code):
             [0, 1, 2],
         ),
         ("k = 2|x = 5|def f(x): return k * x", "print(f(1))", [0, 2]),
+        ("def f(): return k|k = 1|k = 2", "print(f())", [0, 2]),
+        ("import numpy as np|np.set_printoptions(precision=2)", "print(np.ones(1))", [0, 1]),
+        ("import numpy as np|np.random.seed(0)|np.random.rand()", "np.random.rand()", [0, 1, 2]),
+        ("import numpy as np|np.random.seed(0)", "print(np.ones(1))", [0]),
+        ("import random|r = random.Random(0)|def f(): return r.random()|f()", "f()", [0, 1, 2, 3]),
+        ("import numpy as np|x = np.eye(2)|np.fill_diagonal(x, 0)", "print(x)", [0, 1, 2]),
+        ("import numpy as np|x = np.ones(2)|v = x[1:]|v[0] = 5", "print(x)", [0, 1, 2, 3]),
+        ("x = [1]|y = [2]|def f(a, b): a[0] = b[0]|f(x, y)|f(y, x)", "print(x)", [0, 1, 2, 3]),
+        ("x = []|def f(): x.append(1)|f()", "print(x)", [0, 1, 2]),
         ("import torch|x = torch.ones(1)", "print(x)", None),
         ("x = open('a').read()", "print(x)", None),
     ],

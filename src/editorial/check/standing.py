@@ -5,7 +5,7 @@ import posixpath
 from editorial.check.picture_rules import picture_fault
 from editorial.check.report import Report
 from editorial.findings import suggestion
-from editorial.project import GENERATED, problem_number
+from editorial.project import GENERATED, GLOSSARY, problem_number
 from editorial.read.links import is_external, is_safe, resolve
 from editorial.read.nodes import Address, Citation
 from editorial.read.pages import Pages
@@ -32,7 +32,7 @@ def _link_fault(report: Report, site: Pages, link: Address) -> str:
     if is_external(link.target):
         return "" if is_safe(link.target) else f"the link `{link.target}` must start with https://"
     path, _, anchor = resolve(page.path, link.target)
-    if path in GENERATED:
+    if path in GENERATED or (path in GLOSSARY and site.has_lessons()):
         return ""
     if not site.has(path) and posixpath.dirname(path) + "/index.md" != path:
         near = (posixpath.relpath(document, page.folder) for document in site.documents)

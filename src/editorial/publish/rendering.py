@@ -100,6 +100,8 @@ class Renderer:
         if record and (first := next(shown_instances(page, record.results, False), None)):
             page, run = first.page, replace(record, results=first.results)
         evidence = Evidence(page, run, supplies(self._memo.project, page, record))
+        for path in evidence.supplies:  # the record follows all of a file but its line ends
+            self._memo.read(f"size {path}")
         show_measured(evidence)
         return evidence
 

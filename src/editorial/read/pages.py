@@ -47,6 +47,7 @@ class Pages:
             "contest": self._contest,
             "listing": self._listing,
             "picture": partial(read_picture, project),
+            "size": partial(_size, project),
         }
 
     def _look(self, name: str) -> object:
@@ -127,6 +128,11 @@ class Pages:
     def is_draft(self, page: Placed) -> bool:
         return page.meta.draft or (bool(page.contest) and self.paper_meta(page).draft)
 
+    def has_lessons(self) -> bool:
+        """Whether any is published."""
+        pages = filter(None, map(self.listing, self.documents))
+        return any(page.is_primer and not self.is_draft(page) for page in pages)
+
     def pictures_only_outside(self, shown: Collection[str]) -> set[str]:
         """The files that no page shows but those left out, such as drafts."""
         pages = list(filter(None, map(self.listing, self.documents)))
@@ -151,6 +157,11 @@ class Pages:
             path for path in self.in_folder(page.folder) if problem_number(path) == page.number
         )
         return self.listing(next(twins, "")) or page
+
+
+def _size(project: Project, path: str) -> int | None:
+    file = project.root / path
+    return file.stat().st_size if file.is_file() else None
 
 
 def _text_or_refusal(project: Project, name: str) -> str | Finding:
