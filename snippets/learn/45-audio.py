@@ -140,6 +140,8 @@ texts = [
     transcribe(np.concatenate([np.pad(clips[i], (0, 2000)) for i in row]))
     for row in chosen
 ]
+for row, text in zip(chosen, texts):
+    print(digits[row], text.strip())
 
 
 # %% wer
