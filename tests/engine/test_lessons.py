@@ -46,6 +46,14 @@ def test_the_glossary_links_each_lesson_that_defines_a_term(box):
     assert 'slides. <a href="../learn/2-two/#">' in html
 
 
+def test_a_glossary_of_the_sites_own_comes_first_and_keeps_its_anchors(box):
+    box.write("docs/learn/1-one.md", FRONT + "A *kernel* slides.\n\n" + PART.format("."))
+    box.write("docs/glossary.md", "# Words\n\n## K\n\nA key opens.\n")
+    html = box.html("glossary/")
+    assert html.index("A key opens.") < html.index("<dt>kernel")
+    assert html.count('id="k"') == 1
+
+
 def test_a_page_may_link_to_the_glossary_if_there_is_one(box):
     box.problem("See the [glossary](../../../glossary.md).")
     assert "leads to no file" in box.build().findings[0]

@@ -45,7 +45,7 @@ class Watcher:
         self._server = server
         for path in paths:
             server.unwatch(path)
-        server.observer = _Observer(self._repeat_early_signal)
+        server.observer = _Observer(self._repeat_early_signal)  # type: ignore[assignment]
         for path in (*paths, str(self._signal.parent)):
             server.watch(path)
 
