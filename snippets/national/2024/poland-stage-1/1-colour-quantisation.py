@@ -5,7 +5,8 @@ from itertools import product
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from scipy.ndimage import gaussian_filter
+import pooch
+from PIL import Image
 from scipy.optimize import minimize
 from sklearn.cluster import KMeans
 
@@ -13,18 +14,35 @@ SEED = 0
 
 
 # %% pictures
-def make_pictures(seed: int) -> list[np.ndarray]:
-    """Return five pictures of coloured clouds, each of shape (64, 64, 3)."""
-    rng = np.random.default_rng(seed)
-    fields = gaussian_filter(rng.normal(size=(5, 64, 64, 4)), (0, 4, 4, 0), mode="wrap")
-    fields -= fields.mean(axis=(1, 2), keepdims=True)
-    fields /= fields.std(axis=(1, 2), keepdims=True)
-    light, tint = fields[..., :1], fields[..., 1:]
-    rgb = 110 + 55 * light + 45 * tint + rng.normal(0, 4, tint.shape)
-    return list(rgb.round().clip(0, 255).astype(np.uint8))
+URL = (
+    "https://raw.githubusercontent.com/OlimpiadaAI/I-OlimpiadaAI/"
+    "a3ab803ce131ec351f6c91169db61ca859f83d93/first_stage/color_quantization/"
+)
+TRAIN_HASHES = [
+    "0c3133fc463740ed5ae5e715c5c18191d6c6189cf7b9fea949dc1fa074241588",
+    "26a2b1832eb75101e63d963b0549837b31f87627fb4e3f14372b5789d4b5add6",
+    "8996a3f5e1e171e301e6654afd29752bc1f28f1482f9d0836e5525c29a7c6a23",
+]
+VALID_HASHES = [
+    "ac441694c85abc8eb5cebbfd5cf5bddc05a6e397a47a6884180a42dbb40822ff",
+    "80d5cf3f4f3025c47e62ed0f1d9d013333e4f7a2b630e3329d2ac1ab0ba65841",
+    "478dcaccb12902de31bde1d57d2d80169ceb76e35a0a108d4e9eb4231745a53c",
+    "4653ebc95655e654c3e35c308b232620262b440bd5d95df7ca95a77b28b6be1e",
+    "ec0eb8a04dc3d925c6456868c468d3c70050f479e4436c6c6ff4ef1daef6e67f",
+]
 
 
-pictures = make_pictures(3 * SEED)  # the test set
+def load(stem: str, hashes: list[str]) -> list[np.ndarray]:
+    """Return the pictures at the contest's size, each of shape (512, 512, 3)."""
+    paths = [
+        pooch.retrieve(f"{URL}{stem}_{i}.jpg", known_hash=f"sha256:{digest}")
+        for i, digest in enumerate(hashes, start=1)
+    ]
+    return [np.array(Image.open(p).convert("RGB").resize((512, 512))) for p in paths]
+
+
+train_pictures = load("train_data/train_image", TRAIN_HASHES)
+pictures = load("valid_data/eval_image", VALID_HASHES)  # these are for the scorer
 
 
 # %% baseline
@@ -37,7 +55,28 @@ def k_means(x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def quantise(picture: np.ndarray) -> np.ndarray:
     """Repaint the picture with exactly 37 colours."""
     palette, labels = k_means(picture.reshape(-1, 3).astype(float))
-    return palette.round().astype(np.uint8)[labels].reshape(picture.shape)
+    return palette.astype(np.uint8)[labels].reshape(picture.shape)
+
+
+# %% training_plot
+fig, axes = plt.subplots(1, 3, figsize=(7, 2.5))
+for ax, picture in zip(axes, train_pictures):
+    ax.imshow(picture)
+    ax.axis("off")
+plt.show()
+
+
+# %% metric
+def terms(picture: np.ndarray, painted: np.ndarray) -> np.ndarray:
+    """Return the three terms of J. Their sum is J, and lower is better."""
+    x, p = picture.astype(float), painted.astype(float)
+    costs = np.linalg.norm(np.minimum(p, 255 - p), axis=-1)
+    return np.array([2 * np.mean((x - p) ** 2), 21 * costs.max(), 42 * costs.mean()])
+
+
+def points(J: float) -> float:
+    """Turn the mean of J into the contest's points."""
+    return 1.5 * float(np.clip((8900 - J) / 900, 0, 1))
 
 
 # %% scorer
@@ -46,18 +85,13 @@ from collections.abc import Callable
 import numpy as np
 
 
-def terms(picture: np.ndarray, painted: np.ndarray) -> np.ndarray:
-    """Return the three terms of J."""
-    x, p = picture.astype(float), painted.astype(float)
-    costs = np.linalg.norm(np.minimum(p, 255 - p), axis=-1)
-    return np.array([2 * np.mean((x - p) ** 2), 21 * costs.max(), 42 * costs.mean()])
-
-
-def score(quantise: Callable[..., np.ndarray], pictures: list) -> float:
+def score(
+    quantise: Callable[..., np.ndarray], pictures: list, terms: Callable
+) -> float:
     """Return minus the mean of J, so that higher is better."""
     total = 0.0
     for picture in pictures:
-        painted = quantise(picture.copy())
+        painted = np.asarray(quantise(picture.copy()))
         assert painted.shape == picture.shape, f"wrong shape: {painted.shape}"
         assert painted.dtype == np.uint8, f"expected uint8, got {painted.dtype}"
         count = len(np.unique(painted.reshape(-1, 3), axis=0))
@@ -127,6 +161,9 @@ def alternate(x: np.ndarray, palette: np.ndarray) -> np.ndarray:
 
 
 # %% finish
+STRIDE = 13
+
+
 def to_integers(palette: np.ndarray) -> np.ndarray:
     """Round towards the corner, so that no cost rises."""
     v = corner(palette)
@@ -150,7 +187,7 @@ def paint(palette: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 def final(picture: np.ndarray) -> np.ndarray:
     x = picture.reshape(-1, 3).astype(float)
-    palette = to_integers(alternate(x, k_means(x)[0]))
+    palette = to_integers(alternate(x[::STRIDE], k_means(x)[0]))
     return paint(palette, assign(x, palette)).reshape(picture.shape)
 
 
@@ -159,10 +196,10 @@ def experiment(picture: np.ndarray) -> dict[str, np.ndarray]:
     x = picture.reshape(-1, 3).astype(float)
     m, labels = k_means(x)
     capped = to_integers(pull(m, best_cap(m, np.bincount(labels) / len(x))))
-    best = to_integers(alternate(x, m))
+    best = to_integers(alternate(x[::STRIDE], m))
     results = {
         "corners only": paint(corner(m), labels),
-        "k-means": paint(m.round(), labels),
+        "k-means": paint(np.floor(m), labels),
         "pull": paint(to_integers(pull(m)), labels),
         "pull and cap": paint(capped, labels),
         "alternate": paint(best, assign(x, best)),
@@ -170,15 +207,13 @@ def experiment(picture: np.ndarray) -> dict[str, np.ndarray]:
     return {name: p.reshape(picture.shape) for name, p in results.items()}
 
 
-tests = pictures + make_pictures(3 * SEED + 1) + make_pictures(3 * SEED + 2)
-runs = [experiment(picture) for picture in tests]
+runs = [experiment(picture) for picture in pictures]
 parts = {
-    name: np.array([terms(t, run[name]) for t, run in zip(tests, runs)])
+    name: np.array([terms(t, run[name]) for t, run in zip(pictures, runs)])
     for name in runs[0]
 }
 J = pd.DataFrame({name: part.sum(axis=1) for name, part in parts.items()})
-gain = 1 - J.div(J["k-means"], axis=0)
-ladder = (-J[:5].mean()).sort_values(kind="stable").to_dict()
+ladder = (-J.mean()).sort_values(kind="stable").to_dict()
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.4, 3.4))
@@ -188,14 +223,14 @@ for i, label in enumerate(["error", "largest cost", "mean cost"]):
     ax.barh(list(parts), widths, left=left, alpha=0.75, label=label)
     left += widths
 for row, name in enumerate(parts):
-    ax.plot(J[name].to_numpy().reshape(3, 5).mean(axis=1), [row] * 3, "k|")
+    ax.plot(J[name], [row] * len(J), "k|")
 ax.set_xlabel("J (shorter is better)")
 ax.invert_yaxis()
 fig.legend(loc="outside upper center", ncols=3)
 plt.show()
 
 # %% look_plot
-example = make_pictures(100)[0]  # not a test picture
+example = train_pictures[0]
 shown = experiment(example)
 fig, axes = plt.subplots(2, 2, figsize=(5, 5.2))
 views = {"original": example} | {
@@ -203,7 +238,7 @@ views = {"original": example} | {
     for name in ["k-means", "corners only", "alternate"]
 }
 for ax, (title, view) in zip(axes.flat, views.items()):
-    ax.imshow(view, interpolation="none")
+    ax.imshow(view[::2, ::2], interpolation="none")
     ax.set_title(title, fontsize=10)
     ax.axis("off")
 plt.show()
@@ -238,9 +273,10 @@ search_gain = max(
     for p, a in zip(pull(means), means)
 )
 caps = np.arange(0, 200)
-searched = caps[np.argmin([terms(x, pull(m, cap)[labels]).sum() for cap in caps])]
-counts = {len(np.unique(p.reshape(-1, 3), axis=0)) for r in runs for p in r.values()}
-same = np.isclose(score(final, pictures[:1]), -J["alternate"][0])
+by_cap = [terms(x[::STRIDE], pull(m, cap)[labels[::STRIDE]]).sum() for cap in caps]
+searched = caps[np.argmin(by_cap)]
+counts = {len(np.unique(p @ 256 ** np.arange(3))) for r in runs for p in r.values()}
+same = np.isclose(score(final, pictures[:1], terms), -J["alternate"][0])
 
 # %% drills
 DRILL_MEAN = [[60, 80, 0]]
