@@ -42,15 +42,26 @@ def select(labels: torch.Tensor, losses: list[torch.Tensor]) -> list[torch.Tenso
     return [everything, everything]
 
 
+# %% training_plot
+fig, axes = plt.subplots(2, 6, figsize=(6.4, 2.8))
+for ax, image, label in zip(axes.flat, data[0], data[1]):
+    ax.imshow(image[0], cmap="gray", vmin=0, vmax=1)
+    ax.set_title(f"label {label}", size=10)
+    ax.axis("off")
+plt.show()
+
+
+# %% metric
+def metric(guess: torch.Tensor, truth: torch.Tensor) -> float:
+    """Return the balanced accuracy. Higher is better."""
+    return sum((guess[truth == k] == k).double().mean().item() for k in (0, 1)) / 2
+
+
 # %% scorer
 from collections.abc import Callable
 
 import torch
 from torch import nn
-
-
-def metric(guess: torch.Tensor, truth: torch.Tensor) -> float:
-    return sum((guess[truth == k] == k).double().mean().item() for k in (0, 1)) / 2
 
 
 def network() -> nn.Module:
@@ -59,6 +70,17 @@ def network() -> nn.Module:
         *(nn.Conv2d(8, 16, 3, bias=False), nn.BatchNorm2d(16), nn.ReLU6()),
         *(nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(16, 2)),
     ).to(memory_format=torch.channels_last)
+
+
+def checked(chosen: list, n: int) -> list[torch.Tensor]:
+    assert len(chosen) == 2, f"expected two selections, got {len(chosen)}"
+    chosen = [torch.as_tensor(i) for i in chosen]
+    for i in chosen:
+        assert i.ndim == 1, f"expected one axis of indices, got {tuple(i.shape)}"
+        assert len(i) > 0, "a selection is empty"
+        assert i.dtype in (torch.int32, torch.int64), f"expected indices, got {i.dtype}"
+        assert 0 <= i.min() <= i.max() < n, f"indices run from 0 to {n - 1}"
+    return chosen
 
 
 def train(select: Callable, data: tuple) -> nn.ModuleList:
@@ -71,13 +93,13 @@ def train(select: Callable, data: tuple) -> nn.ModuleList:
             with torch.no_grad():
                 chosen = select(y, [loss(net(X), y) for net in nets])
             adam.zero_grad()
-            for net, i in zip(nets, chosen, strict=True):
+            for net, i in zip(nets, checked(chosen, len(y))):
                 loss(net(X[i]), y[i]).mean().backward()
             adam.step()
     return nets.eval().requires_grad_(False)
 
 
-def score(select: Callable[..., list], data: tuple) -> float:
+def score(select: Callable[..., list], data: tuple, metric: Callable) -> float:
     nets = train(select, data)
     return sum(metric(net(data[2]).argmax(1), data[3]) for net in nets) / 2
 
@@ -122,9 +144,11 @@ rules = {
     "shares from counts": lambda labels, losses: per_class(labels, losses, COUNTED),
 }
 sets = [data, make_data(3 * SEED + 1), make_data(3 * SEED + 2)]
-scores = pd.DataFrame({n: [score(r, d) for d in sets] for n, r in rules.items()})
+scores = pd.DataFrame(
+    {n: [score(r, d, metric) for d in sets] for n, r in rules.items()}
+)
 mean = scores.mean()
-RUNGS = ["keep everything", "random, per class", "small loss, per class"]
+RUNGS = ["keep everything", "small loss, per class"]
 ladder = scores.iloc[0][RUNGS].sort_values(kind="stable").to_dict()
 
 # %% ladder_plot
