@@ -37,21 +37,35 @@ def decipher(plain: np.ndarray, secret: np.ndarray) -> np.ndarray:
     return secret % 27
 
 
+# %% training_plot
+fig, axes = plt.subplots(1, 2, figsize=(7, 2.8), sharey=True)
+for ax, lines, name in zip(axes, ciphers[0][:2], ["plain character", "symbol"]):
+    ax.bar(*np.unique(lines, return_counts=True))
+    ax.set_xlabel(name)
+axes[0].set_ylabel("count in the first cipher")
+plt.show()
+
+
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    """Return the points for one cipher."""
+    return 2 * max(float(np.mean(guess == truth)) - 0.5, 0)
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def metric(guess: np.ndarray, truth: np.ndarray) -> float:
-    return 2 * max(float(np.mean(guess == truth)) - 0.5, 0)
-
-
-def score(decipher: Callable[..., np.ndarray], ciphers: list) -> float:
+def score(
+    decipher: Callable[..., np.ndarray], ciphers: list, metric: Callable
+) -> float:
     points = []
     for plain, secret, truth in ciphers:
         guess = np.asarray(decipher(plain, secret))
         assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
+        assert np.isin(guess, range(27)).all(), "characters are whole numbers, 0 to 26"
         points.append(metric(guess, truth))
     return float(np.mean(points))
 
@@ -217,7 +231,7 @@ for s, u in np.ndindex(5, 5):
     credit[:, u] += C2[s, u] * chances.sum(axis=0) / chances.sum()
 em_gap = np.abs(em(P2, C2, E2, 1) - credit / credit.sum(axis=1, keepdims=True)).max()
 climb = [likelihood(P2, C2, em(P2, C2, E2, steps)) for steps in range(10)]
-same = np.isclose(score(final, ciphers[:1]), points["EM, best start"][0])
+same = np.isclose(score(final, ciphers[:1], metric), points["EM, best start"][0])
 
 # %% drills
 chances = np.array([12 * 1 / 10, 3 * 6 / 10])

@@ -43,13 +43,15 @@ def attack(model: nn.Module, images: np.ndarray) -> np.ndarray:
     return images
 
 
-# %% scorer
-from collections.abc import Callable
+# %% training_plot
+fig, axes = plt.subplots(2, 6, figsize=(6.4, 2.6))
+for i, ax in enumerate(axes.flat):
+    ax.imshow(task[1][i], cmap="gray")
+    ax.axis("off")
+plt.show()
 
-import numpy as np
-import torch
 
-
+# %% metric
 def ssim(x: torch.Tensor, z: torch.Tensor) -> torch.Tensor:
     """Return the similarity of each pair of images."""
     x, z = x.flatten(1), z.flatten(1)
@@ -62,9 +64,10 @@ def ssim(x: torch.Tensor, z: torch.Tensor) -> torch.Tensor:
 
 
 def measure(altered: np.ndarray, task: tuple) -> tuple[float, float]:
-    """Return the mean SSIM, and the fall in accuracy."""
+    """Return the mean SSIM and the fall in accuracy. The score is their product."""
     model, images, labels = task
     assert altered.shape == images.shape, f"wrong shape: {altered.shape}"
+    assert np.isfinite(altered).all(), "a pixel is NaN or infinite"
     move = np.abs(altered.astype(float) - images).max()
     assert move <= 0.3, f"a pixel moved by {move}, and the limit is 0.3"
     assert np.abs(altered).max() <= 1, "keep every pixel between -1 and 1"
@@ -73,8 +76,16 @@ def measure(altered: np.ndarray, task: tuple) -> tuple[float, float]:
     return ssim(x.double(), z.double()).mean().item(), 100 * (before - after)
 
 
-def score(attack: Callable[..., np.ndarray], task: tuple) -> float:
-    similarity, fall = measure(attack(task[0], task[1].copy()), task)
+# %% scorer
+from collections.abc import Callable
+
+import numpy as np
+
+
+def score(attack: Callable[..., np.ndarray], task: tuple, measure: Callable) -> float:
+    altered = attack(task[0], task[1].copy())
+    assert isinstance(altered, np.ndarray), f"expected an array, got {type(altered)}"
+    similarity, fall = measure(altered, task)
     return similarity * fall
 
 

@@ -38,17 +38,34 @@ def predict(X: np.ndarray, y: np.ndarray, X_test: np.ndarray) -> np.ndarray:
     return LinearRegression().fit(X, y).predict(X_test)
 
 
+# %% training_plot
+fig, axes = plt.subplots(2, 2, figsize=(6.4, 4.6), sharey=True)
+for i, ax in enumerate(axes.flat):
+    ax.plot(X[:, i], y, ".")
+    ax.set_xlabel(f"feature {i + 1}")
+fig.supylabel("exam score")
+plt.show()
+
+
+# %% metric
+def mse(guess: np.ndarray, truth: np.ndarray) -> float:
+    """Return the mean squared error. Lower is better."""
+    return float(np.mean((guess - truth) ** 2))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def score(predict: Callable[..., np.ndarray], data: tuple) -> float:
+def score(predict: Callable[..., np.ndarray], data: tuple, mse: Callable) -> float:
     X, y, X_test, truth = data
     guess = np.asarray(predict(X.copy(), y.copy(), X_test.copy()))
     assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
-    return float(np.mean((guess - truth) ** 2))
+    assert guess.dtype.kind in "iuf", "the predictions must be numbers"
+    assert np.isfinite(guess).all(), "a prediction is NaN or infinite"
+    return mse(guess, truth)
 
 
 # %% data_plot
@@ -147,11 +164,13 @@ methods = {
 }
 SEEDS = range(1000 + 40 * SEED, 1040 + 40 * SEED)
 sets = [make_data(seed) for seed in SEEDS]
-scores = pd.DataFrame({name: score(m, d) for name, m in methods.items()} for d in sets)
+scores = pd.DataFrame(
+    {name: score(m, d, mse) for name, m in methods.items()} for d in sets
+)
 median = scores.median()
 
 # For the practice notebook: every method on its one data set, worst first.
-practice = {name: score(method, data) for name, method in methods.items()}
+practice = {name: score(method, data, mse) for name, method in methods.items()}
 ladder = dict(sorted(practice.items(), key=lambda rung: -rung[1]))
 
 # %% ladder_plot
@@ -169,7 +188,7 @@ plt.show()
 FALSE_ROWS = 120
 harder = [make_data(seed, FALSE_ROWS) for seed in SEEDS[:20]]
 solved = {
-    name: sum(score(methods[name], d) < 1 for d in harder)
+    name: sum(score(methods[name], d, mse) < 1 for d in harder)
     for name in ("Huber", "RANSAC", "four arms", "two lines")
 }
 
@@ -183,7 +202,7 @@ def held_out_errors(method: Callable) -> np.ndarray:
 plain, ours = held_out_errors(predict) ** 2, held_out_errors(two_lines) ** 2
 
 # %% tests
-hand_score = score(lambda *_: np.array([1, 5]), (X, y, X[:2], np.array([2, 2])))
+hand_score = score(lambda *_: np.array([1, 5]), (X, y, X[:2], np.array([2, 2])), mse)
 
 # %% drills
 guesses = np.arange(-100, 101) / 10
@@ -192,3 +211,15 @@ by_squares = guesses[((guesses[:, None] - values) ** 2).sum(axis=1).argmin()]
 by_distances = guesses[np.abs(guesses[:, None] - values).sum(axis=1).argmin()]
 clean_draw = (2 / 3) ** 5
 draws = np.ceil(np.log(1 / 100) / np.log(1 - clean_draw))
+
+
+# %% submission
+def write_submission(predict: Callable, data: tuple) -> None:
+    X, y, X_test, _ = data
+    ids = range(len(X_test))  # in the contest, take these from the test file
+    table = pd.DataFrame({"ID": ids, "Target": predict(X, y, X_test)})
+    table.to_csv("submission.csv", index=False)
+    saved = pd.read_csv("submission.csv")
+    assert list(saved) == ["ID", "Target"], "wrong header"
+    assert len(saved) == len(X_test), "wrong number of rows"
+    assert np.isfinite(saved["Target"]).all(), "a prediction is missing or infinite"

@@ -237,12 +237,37 @@ def cheapest(env: Catacomb, later: float = 0.1, walls: bool = False) -> int:
             heappush(heap, (cost + price, near, action if first is None else first))
 
 
+# %% training_plot
+fig, axes = plt.subplots(1, 2, figsize=(6, 3.4))
+for seed, ax in enumerate(axes):
+    game = Catacomb(5)
+    game.reset(seed)
+    for (r, c), kind in (game.map | dict.fromkeys(game.zombies, "Z")).items():
+        ax.text(c, r, kind, ha="center", va="center")
+    ax.set(xlim=(-1, 7), ylim=(8, -1), title=f"map {seed} (Z is a zombie)")
+    ax.axis("off")
+plt.show()
+
+
+# %% metric
+def mean_reward(choose: Callable[[Catacomb], int], seeds: range) -> float:
+    """Play one episode with five zombies on each map. Higher is better."""
+    return sum(play(choose, 5, seed) for seed in seeds) / len(seeds)
+
+
 # %% scorer
 from collections.abc import Callable
+from numbers import Integral
 
 
-def score(choose: Callable[..., int], play: Callable[..., int]) -> float:
-    return sum(play(choose, 5, seed) for seed in range(5000, 5200)) / 200
+def score(choose: Callable[..., int], mean_reward: Callable[..., float]) -> float:
+    def checked(env: object) -> int:
+        action = choose(env)
+        valid = isinstance(action, Integral) and 0 <= action <= 3
+        assert valid, f"expected one action, 0, 1, 2 or 3, got {action!r}"
+        return action
+
+    return mean_reward(checked, range(5000, 5200))
 
 
 # %% ladder
@@ -259,7 +284,7 @@ groups = {name: np.reshape(rewards, (3, -1)) for name, rewards in results.items(
 by_group = {name: rewards.mean(axis=1) for name, rewards in groups.items()}
 lost = {name: (rewards <= -100).mean(axis=1) for name, rewards in groups.items()}
 RUNGS = ["ignore the zombies", "price the risk", "also use the walls"]
-ladder = {name: score(methods[name], play) for name in RUNGS}
+ladder = {name: score(methods[name], mean_reward) for name in RUNGS}
 
 # %% ladder_plot
 fig, ax = plt.subplots(figsize=(6.4, 3))

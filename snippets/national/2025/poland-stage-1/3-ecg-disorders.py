@@ -59,15 +59,26 @@ def design(X: np.ndarray, y: np.ndarray) -> tuple[Callable, dict]:
     return features, {"n_estimators": 3, "max_depth": 10}
 
 
+# %% training_plot
+fig, axes = plt.subplots(5, 1, figsize=(6.4, 6), sharex=True, sharey=True)
+for k, ax in enumerate(axes):
+    ax.plot(X[y == k][:3].T, lw=1)
+    ax.set_ylabel(NAMES[k])
+axes[-1].set_xlabel("sample")
+plt.show()
+
+
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray) -> float:
+    """Return the balanced accuracy. Higher is better."""
+    return float(np.mean([np.mean(guess[truth == k] == k) for k in np.unique(truth)]))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
-
-
-def metric(guess: np.ndarray, truth: np.ndarray) -> float:
-    return float(np.mean([np.mean(guess[truth == k] == k) for k in np.unique(truth)]))
 
 
 def classify(design: Callable, data: tuple) -> np.ndarray:
@@ -76,12 +87,15 @@ def classify(design: Callable, data: tuple) -> np.ndarray:
     forest = RandomForestClassifier(**settings | {"random_state": 42})
     assert forest.n_estimators <= 10, "set n_estimators to at most 10"
     assert forest.max_depth in range(1, 11), "set max_depth to at most 10"
-    F = features(X)
-    assert F.shape[1] <= 4, f"expected at most 4 features, got {F.shape[1]}"
-    return forest.fit(F, y).predict(features(X_test))
+    F, F_test = np.asarray(features(X)), np.asarray(features(X_test))
+    for table, n in [(F, len(X)), (F_test, len(X_test))]:
+        allowed = [(n, d) for d in range(1, 5)]
+        assert table.shape in allowed, f"expected ({n}, at most 4), got {table.shape}"
+        assert np.isfinite(table).all(), "a feature is NaN or infinite"
+    return forest.fit(F, y).predict(F_test)
 
 
-def score(design: Callable[..., tuple], data: tuple) -> float:
+def score(design: Callable[..., tuple], data: tuple, metric: Callable) -> float:
     return metric(classify(design, data), data[3])
 
 

@@ -64,20 +64,36 @@ def fit(X: torch.Tensor, y: torch.Tensor) -> Callable:
     return lambda new: 25 * net(2 * new - 1)
 
 
+# %% training_plot
+fig, ax = plt.subplots(figsize=(6.4, 3))
+ax.imshow(X[:12], cmap="gray")
+ax.set_yticks(range(12), y[:12].int().tolist())
+ax.set(xlabel="position of the bit", ylabel="value of the string")
+plt.show()
+
+
+# %% metric
+def mse(guess: torch.Tensor, truth: torch.Tensor) -> float:
+    """Return the mean squared error. Lower is better."""
+    if guess.shape == (len(truth), 1):  # the contest accepts a column too
+        guess = guess[:, 0]
+    assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
+    return ((guess - truth) ** 2).mean().item()
+
+
 # %% scorer
 from collections.abc import Callable
 
 import torch
 
 
-def mse(guess: torch.Tensor, truth: torch.Tensor) -> float:
-    assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
-    return ((guess - truth) ** 2).mean().item()
-
-
-def score(fit: Callable[..., Callable], data: tuple) -> float:
+def score(fit: Callable[..., Callable], data: tuple, mse: Callable) -> float:
     """Return minus the MSE, so that higher is better."""
-    return -mse(fit(data[0], data[1])(data[2]), data[3])
+    predict = fit(data[0], data[1])
+    assert callable(predict), "fit must return a function from strings to predictions"
+    guess = torch.as_tensor(predict(data[2]))
+    assert guess.isfinite().all(), "a prediction is NaN or infinite"
+    return -mse(guess, data[3])
 
 
 # %% by_hand
@@ -175,11 +191,11 @@ def experiment(data: tuple) -> dict[str, float]:
     net, values = fit_classes(X, y)
     chances = net(X_test).softmax(dim=1)
     return {
-        "baseline": -score(fit, data),
+        "baseline": -score(fit, data, mse),
         "classes, likeliest": mse(values[chances.argmax(dim=1)], truth),
         "classes, mean": mse(chances @ values, truth),
-        "LSTM regression": -score(fit_value, data),
-        "learned patterns": -score(final, data),
+        "LSTM regression": -score(fit_value, data, mse),
+        "learned patterns": -score(final, data, mse),
     }
 
 

@@ -422,22 +422,32 @@ def predict(train: pd.DataFrame, y: np.ndarray, test: pd.DataFrame) -> np.ndarra
     return np.full(len(test), y.mean())
 
 
+# %% training_plot
+fig, ax = plt.subplots(figsize=(6, 3))
+ax.hist(split(0)[1], bins=40)
+ax.set(xlabel="log price", ylabel="training houses")
+plt.show()
+
+
+# %% metric
+def rmse(guess: np.ndarray, y: np.ndarray) -> float:
+    """Return the root mean squared error. Lower is better."""
+    return float(np.sqrt(np.mean((guess - y) ** 2)))
+
+
 # %% score_prices
 from collections.abc import Callable
 
 import numpy as np
-from dabl.datasets import load_ames
 
 
-def score_prices(predict: Callable[..., np.ndarray]) -> float:
-    ames = load_ames()
-    table = ames.drop(columns=["Order", "PID", "SalePrice"])
-    y = np.log(ames["SalePrice"].to_numpy())
-    test, train = np.split(np.random.default_rng(0).permutation(len(y)), [len(y) // 5])
-    guess = np.asarray(predict(table.iloc[train], y[train], table.iloc[test]))
-    assert guess.shape == test.shape, f"expected shape {test.shape}, got {guess.shape}"
-    assert np.isfinite(guess).all(), "a prediction is nan or inf"
-    return float(np.sqrt(np.mean((guess - y[test]) ** 2)))
+def score_prices(predict: Callable, split: Callable, rmse: Callable) -> float:
+    train, y, test, truth = split(0)
+    guess = np.asarray(predict(train, y, test))
+    assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
+    assert guess.dtype.kind in "iuf", "the predictions must be numbers"
+    assert np.isfinite(guess).all(), "a prediction is NaN or infinite"
+    return rmse(guess, truth)
 
 
 # %% prepare
@@ -468,10 +478,6 @@ def standardise(F: np.ndarray, F_new: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 # %% cross_validate
 LAMBDAS = (0.01, 0.1, 1, 10, 100, 1_000, 10_000)
-
-
-def rmse(guess: np.ndarray, y: np.ndarray) -> float:
-    return np.sqrt(np.mean((guess - y) ** 2))
 
 
 def ridge_sweep(X: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -249,17 +249,36 @@ def predict(X: torch.Tensor, y: torch.Tensor, X_new: torch.Tensor) -> torch.Tens
     return model(X_new).argmax(dim=1)
 
 
+# %% training_plot
+shown_pictures, shown_labels = load_digits()[0]
+fig, axes = plt.subplots(2, 6, figsize=(6.4, 2.6))
+for i, ax in enumerate(axes.flat):
+    ax.imshow(shown_pictures[i].reshape(28, 28), cmap="gray")
+    ax.set_title(int(shown_labels[i]))
+    ax.axis("off")
+plt.show()
+
+
+# %% metric
+def share_right(guess: np.ndarray, truth: np.ndarray) -> float:
+    """Return the accuracy. Higher is better."""
+    return float(np.mean(np.asarray(guess) == np.asarray(truth)))
+
+
 # %% score_digits
 from collections.abc import Callable
 
 import torch
 
 
-def score_digits(predict: Callable[..., torch.Tensor], load_digits: Callable) -> float:
+def score_digits(
+    predict: Callable[..., torch.Tensor], load_digits: Callable, share_right: Callable
+) -> float:
     (X, y), _, (X_new, y_new) = load_digits()
     guess = torch.as_tensor(predict(X, y, X_new))
     assert guess.shape == y_new.shape, f"expected {y_new.shape}, got {guess.shape}"
-    return (guess == y_new).double().mean().item()
+    assert set(guess.tolist()) <= set(range(10)), "labels must be digits from 0 to 9"
+    return share_right(guess.tolist(), y_new)
 
 
 # %% keep_baseline
@@ -326,7 +345,10 @@ RUNGS = {
 }
 data = [(X_train, y_train), (X_valid, y_valid), (X_test, y_test)]
 scores = pd.DataFrame(
-    {name: score_digits(model, lambda: data) for name, model in RUNGS.items()}
+    {
+        name: score_digits(model, lambda: data, share_right)
+        for name, model in RUNGS.items()
+    }
     for _ in range(3)
 )
 means, gains = scores.mean(), scores.mean().diff()

@@ -274,17 +274,36 @@ def predict(
     return LogisticRegression(C=100).fit(shares(train), y).predict(shares(test))
 
 
+# %% training_plot
+fig, ax = plt.subplots(figsize=(6.4, 3.4))
+for line, (review, label) in zip(range(12), zip(*load_reviews()[1:3])):
+    text = " ".join(WORDS[i] for i in review if i >= 0)
+    ax.text(0, line, f"{label}: {text}", size=9)
+ax.set(ylim=(12, -1), title="Twelve training reviews, with their labels")
+ax.axis("off")
+plt.show()
+
+
+# %% metric
+def share_right(guess: np.ndarray, truth: np.ndarray) -> float:
+    """Return the accuracy. Higher is better."""
+    return float(np.mean(np.asarray(guess) == np.asarray(truth)))
+
+
 # %% score_reviews
 from collections.abc import Callable
 
 import numpy as np
 
 
-def score_reviews(predict: Callable[..., np.ndarray], load_reviews: Callable) -> float:
+def score_reviews(
+    predict: Callable[..., np.ndarray], load_reviews: Callable, share_right: Callable
+) -> float:
     corpus, train, y, test, y_test = load_reviews()
     guess = np.asarray(predict(corpus, train, y, test))
     assert guess.shape == y_test.shape, f"expected {y_test.shape}, got {guess.shape}"
-    return float(np.mean(guess == y_test))
+    assert np.isin(guess, [0, 1]).all(), "every label must be 0 or 1"
+    return share_right(guess, y_test)
 
 
 # %% keep_baseline
@@ -328,7 +347,10 @@ RUNGS = {
     "cut before but": predict,
 }
 data = load_reviews()
-ladder = {name: score_reviews(model, lambda: data) for name, model in RUNGS.items()}
+ladder = {
+    name: score_reviews(model, lambda: data, share_right)
+    for name, model in RUNGS.items()
+}
 met = np.isin(praise + blame, data[1]).sum()
 
 # %% repeats

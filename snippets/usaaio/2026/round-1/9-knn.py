@@ -42,30 +42,41 @@ def my_prediction(X_test: pd.DataFrame) -> pd.Series:
     return pd.Series(knn.predict(X_test), index=X_test.index)
 
 
+# %% training_plot
+fig, axes = plt.subplots(2, 2, figsize=(6.4, 4.4))
+for ax, column in zip(axes.flat, X.columns):
+    ax.hist([X[column][y == k] for k in (0, 1)], 20, label=["label 0", "label 1"])
+    ax.set(xlabel=column, ylabel="rows")
+axes[0, 0].legend()
+plt.show()
+
+
+# %% macro_f1
+def macro_f1(truth: np.ndarray, guess: np.ndarray) -> float:
+    """Return the mean of the two F1 scores. Higher is better."""
+    truth, guess = np.asarray(truth), np.asarray(guess)
+    errors = np.sum(truth != guess)
+    right = np.array([np.sum((truth == c) & (guess == c)) for c in (0, 1)])
+    return np.mean(2 * right / (2 * right + errors))
+
+
 # %% score_labels
 from collections.abc import Callable
 
 import pandas as pd
-from sklearn.metrics import f1_score
 
 
-def score_labels(my_prediction: Callable, split: Callable) -> float:
+def score_labels(my_prediction: Callable, split: Callable, macro_f1: Callable) -> float:
     _, X_test, _, y_test = split(0)
     guess = my_prediction(X_test)
     assert isinstance(guess, pd.Series), f"expected a pandas Series, got {type(guess)}"
     assert len(guess) == len(y_test), f"expected {len(y_test)} labels, got {len(guess)}"
     assert guess.isin([0, 1]).all(), "every label must be 0 or 1"
-    return float(f1_score(y_test, guess.to_numpy(int), average="macro"))
+    return float(macro_f1(y_test, guess.to_numpy(int)))
 
 
 # %% validate
 KS = np.array([1, 3, 5, 9, 15, 25])
-
-
-def macro_f1(truth: np.ndarray, guess: np.ndarray) -> float:
-    errors = np.sum(truth != guess)
-    right = np.array([np.sum((truth == c) & (guess == c)) for c in (0, 1)])
-    return np.mean(2 * right / (2 * right + errors))
 
 
 def validate(
@@ -243,7 +254,9 @@ RUNGS = {
     "logarithms": partial(train, [logs]),
     "learned distance": partial(train, CANDIDATES),
 }
-hidden = {name: score_labels(rung(X, y), split) for name, rung in RUNGS.items()}
+hidden = {
+    name: score_labels(rung(X, y), split, macro_f1) for name, rung in RUNGS.items()
+}
 ladder = {name: hidden[name] for name in sorted(list(RUNGS)[:3], key=hidden.get)}
 
 SPLITS = 20

@@ -534,22 +534,39 @@ X, y = signals(range(20, 50))
 X_valid, y_valid = signals(range(10, 20))
 
 
+# %% training_plot
+fig, axes = plt.subplots(3, 2, figsize=(7, 4), sharex=True, sharey=True)
+for k, column in enumerate(axes.T):
+    for ax, series in zip(column, X[y == k][::300]):
+        ax.plot(series, lw=0.8)
+    column[0].set_title(f"label {k}")
+    column[-1].set_xlabel("time step")
+plt.show()
+
+
+# %% metric
+def macro_f1(truth: np.ndarray, guess: np.ndarray) -> float:
+    """Return the mean of the classes' F1 scores. Higher is better."""
+    return float(f1_score(truth, guess, labels=[0, 1], average="macro"))
+
+
 # %% score_signals
 from collections.abc import Callable
 
 import numpy as np
 import torch
-from sklearn.metrics import f1_score
 
 
-def score_signals(predict: Callable, signals: Callable, seed: int = 0) -> float:
+def score_signals(
+    predict: Callable, signals: Callable, macro_f1: Callable, seed: int = 0
+) -> float:
     torch.manual_seed(seed)
     (X, y), (X_test, y_test) = signals(range(20, 50)), signals(range(10))
     order = np.random.default_rng(0).permutation(600)  # the files are sorted by digit
     guess = np.asarray(predict(X, y, X_test[order]))
     assert guess.shape == (600,), f"expected shape (600,), got {guess.shape}"
     assert np.isin(guess, [0, 1]).all(), "every label must be 0 or 1"
-    return float(f1_score(y_test[order], guess, labels=[0, 1], average="macro"))
+    return macro_f1(y_test[order], guess)
 
 
 # %% baseline
@@ -645,11 +662,27 @@ valid, test = ({name: [] for name in RUNGS} for _ in range(2))
 for name, seed in product(RUNGS, range(3 * SEED, 3 * SEED + 3)):
     torch.manual_seed(seed)
     on_valid, on_test = RUNGS[name](X, y, torch.cat([X_valid, X_test])).chunk(2)
-    valid[name].append(f1_score(y_valid, on_valid, average="macro"))
-    test[name].append(f1_score(y_test, on_test, average="macro"))
+    valid[name].append(macro_f1(y_valid, on_valid))
+    test[name].append(macro_f1(y_test, on_test))
 chosen = max(valid, key=lambda name: np.mean(valid[name]))
 ladder = {name: np.mean(scores) for name, scores in test.items()}
 ladder = dict(sorted(ladder.items(), key=lambda item: item[1]))
+
+# %% submission
+import pandas as pd
+
+
+def write_submission(predict: Callable, signals: Callable) -> None:
+    (X, y), (X_test, _) = signals(range(20, 50)), signals(range(10))
+    ids = range(len(X_test))  # in the contest, follow the sample file
+    labels = np.asarray(predict(X, y, X_test))
+    name = "FordA_LastName_FirstName_SchoolName.csv"
+    pd.DataFrame({"test_sample_id": ids, "label": labels}).to_csv(name, index=False)
+    saved = pd.read_csv(name)
+    assert list(saved) == ["test_sample_id", "label"], "wrong header"
+    assert len(saved) == len(X_test), "wrong number of rows"
+    assert saved["label"].isin([0, 1]).all(), "every label must be 0 or 1"
+
 
 # %% causal_drill
 phi_Q, phi_K, V = torch.rand(3, 6, 4, dtype=torch.float64)

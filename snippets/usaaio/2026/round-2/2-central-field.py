@@ -47,14 +47,19 @@ train_fields, train_targets = make_samples(800, seed=10 * SEED + 1)
 valid_fields, valid_targets = make_samples(100, seed=10 * SEED + 2)
 
 
-# %% scorer
-from collections.abc import Callable
+# %% training_plot
+fig, axes = plt.subplots(2, 2, figsize=(6, 5.4))
+for i, (left, right) in enumerate(axes):
+    left.imshow(train_fields[i, :, :, 0], origin="lower", extent=(-1, 1, -1, 1))
+    left.set(title="first component of F", xlabel="x", ylabel="y")
+    right.plot(RADII, train_targets[i, 2:])
+    right.set(title="its law", xlabel="r", ylabel="f(r)")
+plt.show()
 
-import numpy as np
 
-
+# %% metric
 def two_terms(guess: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Return the mean source term and the mean field term of the score."""
+    """Return the mean source term and the mean field term. The score is their sum."""
     assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
     source = np.abs(guess - truth)[:, :2].sum(axis=1)
     field = np.sqrt(np.mean((guess - truth)[:, 2:] ** 2, axis=1))
@@ -63,9 +68,17 @@ def two_terms(guess: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return np.array([1e3 * source.mean(), 3e-3 * field.mean()])
 
 
-def score(predict: Callable, make_samples: Callable) -> float:
+# %% scorer
+from collections.abc import Callable
+
+import numpy as np
+
+
+def score(predict: Callable, make_samples: Callable, two_terms: Callable) -> float:
     fields, targets = make_samples(300, seed=3)
-    return float(two_terms(np.asarray(predict(fields)), targets).sum())
+    guess = np.asarray(predict(fields))
+    assert np.isfinite(guess).all(), "a prediction is NaN or infinite"
+    return float(two_terms(guess, targets).sum())
 
 
 # %% baseline

@@ -45,18 +45,34 @@ def shapes(n: int, seed: int, margin: float = 1.0) -> tuple[np.ndarray, np.ndarr
     return images, labels
 
 
+# %% training_plot
+sample_images, sample_labels = shapes(12, 1)
+fig, axes = plt.subplots(2, 6, figsize=(6.4, 2.6))
+for i, ax in enumerate(axes.flat):
+    ax.imshow(sample_images[i])
+    ax.set_title(f"label {sample_labels[i]}")
+    ax.axis("off")
+plt.show()
+
+
+# %% metric
+def macro_f1(truth: np.ndarray, guess: np.ndarray) -> float:
+    """Return the mean of the classes' F1 scores. Higher is better."""
+    return float(f1_score(truth, guess, labels=[0, 1, 2], average="macro"))
+
+
 # %% score_shapes
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.metrics import f1_score
 
 
-def score_shapes(predict: Callable, shapes: Callable) -> float:
+def score_shapes(predict: Callable, shapes: Callable, macro_f1: Callable) -> float:
     images, y = shapes(1300, 0)
     guess = np.asarray(predict(images[:200], y[:200], images[200:1000], images[1000:]))
     assert guess.shape == (300,), f"expected shape (300,), got {guess.shape}"
-    return float(f1_score(y[1000:], guess, labels=[0, 1, 2], average="macro"))
+    assert np.isin(guess, [-1, 0, 1, 2]).all(), "labels are 0, 1, 2, or -1 for none"
+    return macro_f1(y[1000:], guess)
 
 
 # %% baseline
@@ -266,32 +282,28 @@ def all_guesses(images: np.ndarray, y: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def macro(truth: np.ndarray, guess: np.ndarray) -> float:
-    return float(f1_score(truth, guess, labels=[0, 1, 2], average="macro"))
-
-
 def by_group(truth: np.ndarray, guess: np.ndarray) -> list[float]:
     """Score the 300 test pictures, which come last, in three equal groups."""
     pairs = zip(np.split(truth[-300:], 3), np.split(guess[-300:], 3), strict=True)
-    return [macro(*pair) for pair in pairs]
+    return [macro_f1(*pair) for pair in pairs]
 
 
 guesses = all_guesses(images, y[:200])
 cut_guesses = all_guesses(cut_images, cut_y[:200])
 valid = {
-    name: macro(y[200:1000], guesses[name][:800])
-    + macro(cut_y[200:1000], cut_guesses[name][:800])
+    name: macro_f1(y[200:1000], guesses[name][:800])
+    + macro_f1(cut_y[200:1000], cut_guesses[name][:800])
     for name in guesses
 }
-whole = {name: macro(y[1000:], guess[800:]) for name, guess in guesses.items()}
-cut = {name: macro(cut_y[1000:], guess[800:]) for name, guess in cut_guesses.items()}
+whole = {name: macro_f1(y[1000:], guess[800:]) for name, guess in guesses.items()}
+cut = {name: macro_f1(cut_y[1000:], guess[800:]) for name, guess in cut_guesses.items()}
 steps = ["no answer", "plain CNN", "crop", "directions"]
 ladder = {name: whole[name] for name in steps}  # on the scorer's images
 
 
 # %% own_validation
 held_out = cross_val_predict(forest(), describe(images[:200]), y[:200], cv=5)
-cv_score = macro(y[:200], held_out)
+cv_score = macro_f1(y[:200], held_out)
 agreement = np.mean(guesses["turn"][:800] == guesses["directions"][:800])
 
 

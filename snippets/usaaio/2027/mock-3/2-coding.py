@@ -1,9 +1,11 @@
 # %% setup
+import matplotlib.pyplot as plt
 import numpy as np
 import torch
 from sklearn.datasets import load_digits, load_wine
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
 from sklearn.model_selection import (
     RepeatedStratifiedKFold,
     cross_val_score,
@@ -214,19 +216,33 @@ def predict(X: np.ndarray, y: np.ndarray, X_test: np.ndarray) -> np.ndarray:
     return LogisticRegression(max_iter=1000).fit(X, y).predict(X_test)
 
 
+# %% training_plot
+fig, axes = plt.subplots(2, 6, figsize=(6.4, 2.6))
+for i, ax in enumerate(axes.flat):
+    ax.imshow(X[i].reshape(8, 8), cmap="gray")
+    ax.set_title(y[i])
+    ax.axis("off")
+plt.show()
+
+
+# %% metric
+def macro_f1(truth: np.ndarray, guess: np.ndarray) -> float:
+    """Return the mean of the classes' F1 scores. Higher is better."""
+    return float(f1_score(truth, guess, average="macro"))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.metrics import f1_score
 
 
-def score_digits(predict: Callable, split: Callable) -> float:
+def score_digits(predict: Callable, split: Callable, macro_f1: Callable) -> float:
     X, X_test, y, y_test = split()
     guess, shape = np.asarray(predict(X, y, X_test)), y_test.shape
     assert guess.shape == shape, f"expected shape {shape}, got {guess.shape}"
     assert np.isin(guess, range(10)).all(), "every label must be a digit from 0 to 9"
-    return float(f1_score(y_test, guess, average="macro"))
+    return macro_f1(y_test, guess)
 
 
 # %% validate
@@ -253,7 +269,9 @@ models["component products"] = pipeline(PCA(20), PolynomialFeatures(2))
 models["raw pixels"] = LogisticRegression(max_iter=1000)
 valid = {name: validate(model) for name, model in models.items()}
 hidden = {
-    name: score_digits(lambda X, y, new, m=model: m.fit(X, y).predict(new), split)
+    name: score_digits(
+        lambda X, y, new, m=model: m.fit(X, y).predict(new), split, macro_f1
+    )
     for name, model in models.items()
 }
 hidden = dict(sorted(hidden.items(), key=lambda item: item[1]))

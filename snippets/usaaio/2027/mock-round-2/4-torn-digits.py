@@ -41,6 +41,12 @@ def match(tops: np.ndarray, bottoms: np.ndarray) -> np.ndarray:
     return (difference**2).sum(axis=2).argmin(axis=1)
 
 
+# %% metric
+def share_matched(answer: np.ndarray, order: np.ndarray) -> float:
+    """Score `answer = match(tops, bottoms[order])`, where top i fits bottom i."""
+    return float(np.mean(order[answer] == np.arange(len(order))))
+
+
 # %% score_matches
 from collections.abc import Callable
 from functools import cache
@@ -54,7 +60,7 @@ def all_pictures() -> np.ndarray:
     return mnist_data()[0]
 
 
-def score_matches(match: Callable[..., np.ndarray]) -> float:
+def score_matches(match: Callable[..., np.ndarray], share_matched: Callable) -> float:
     rng = np.random.default_rng(0)
     hidden = all_pictures()[rng.permutation(5000)[4000:]] / 255
     right = []
@@ -63,7 +69,7 @@ def score_matches(match: Callable[..., np.ndarray]) -> float:
         answer = np.asarray(match(box[:, :12], box[order, 16:]))
         assert answer.shape == (100,), f"expected 100 indices, got {answer.shape}"
         assert np.isin(answer, range(100)).all(), "each index must be from 0 to 99"
-        right.append(order[answer.astype(int)] == np.arange(100))
+        right.append(share_matched(answer.astype(int), order))
     return float(np.mean(right))
 
 
@@ -73,7 +79,7 @@ def validate(match: Callable[..., np.ndarray]) -> float:
     for box in validation.reshape(10, 100, 28, 28):
         tops, bottoms = tear(box)
         order = rng.permutation(100)
-        right.append(order[match(tops, bottoms[order])] == np.arange(100))
+        right.append(share_matched(match(tops, bottoms[order]), order))
     return float(np.mean(right))
 
 
@@ -175,7 +181,9 @@ methods = {
     "one to one": one_to_one,
 }
 checked = {name: validate(method) for name, method in methods.items()}
-ladder = {name: score_matches(method) for name, method in methods.items()}
+ladder = {
+    name: score_matches(method, share_matched) for name, method in methods.items()
+}
 
 # %% shifts
 shifted = fit(better_encoder, shift=2)
