@@ -49,6 +49,8 @@ def _part_lacks(part: Part) -> list[str]:
         "reasons against the wrong options": is_choice and not part.items("wrong"),
         "a checker": part.kind == "code" and not exercise,
         "two wrong solutions": exercise and not exercise.is_scored and len(exercise.mistakes) < 2,
+        "a `plot` cell": exercise and exercise.is_scored and not exercise.plot,
+        "a `metric` cell": exercise and exercise.is_scored and not exercise.metric,
         "a checklist": is_self_marked and not part.items("checklist"),
     }
     return [lack for lack, applies in lacks.items() if applies]
