@@ -67,6 +67,19 @@ def adapt(checkpoint: nn.Sequential, X: Tensor, y: Tensor) -> nn.Module:
     return checkpoint
 
 
+# %% metric
+def halves(guess: Tensor, y: Tensor) -> tuple[float, float]:
+    """Return the accuracy on clips of old classes, and on clips of new classes."""
+    right = (guess == y).double()
+    return right[y < 16].mean().item(), right[y >= 16].mean().item()
+
+
+def metric(guess: Tensor, y: Tensor) -> float:
+    """Both hold one class for each clip."""
+    assert guess.shape == y.shape, f"expected shape {y.shape}, got {guess.shape}"
+    return sum(halves(guess, y)) / 2
+
+
 # %% scorer
 from collections.abc import Callable
 from copy import deepcopy
@@ -74,17 +87,15 @@ from copy import deepcopy
 import torch
 
 
-def halves(guess: torch.Tensor, y: torch.Tensor) -> tuple[float, float]:
-    """Return the accuracy on clips of old classes, and on clips of new classes."""
-    right = (guess == y).double()
-    return right[y < 16].mean().item(), right[y >= 16].mean().item()
-
-
-def score(adapt: Callable, data: tuple) -> float:
+def score(adapt: Callable, metric: Callable, data: tuple) -> float:
     checkpoint, train, (X, y) = data
-    logits = adapt(deepcopy(checkpoint), *train).eval()(X)
-    assert logits.shape in [(len(y), 16), (len(y), 29)], f"got shape {logits.shape}"
-    return sum(halves(logits.argmax(dim=1), y)) / 2
+    model = adapt(deepcopy(checkpoint), *train)
+    assert isinstance(model, torch.nn.Module), "`adapt` must return a PyTorch module"
+    logits = model.eval()(X)
+    shape, allowed = tuple(logits.shape), [(len(y), 29), (len(y), 16)]
+    assert shape in allowed, f"expected scores of shape {allowed[0]}, got {shape}"
+    assert not logits.isnan().any(), "a score is NaN: did the training diverge?"
+    return metric(logits.argmax(dim=1), y)
 
 
 # %% by_hand

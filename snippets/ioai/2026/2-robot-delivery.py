@@ -43,6 +43,9 @@ def play(policy: Callable, maps: dict) -> tuple[np.ndarray, list]:
         seen = observe({k: v[live] for k, v in maps.items()}, at[live], loaded[live])
         action = np.asarray(policy(*seen))
         assert action.shape == live.shape, f"expected {live.shape}, got {action.shape}"
+        assert action.dtype.kind in "iu", (
+            f"actions must be integers, not {action.dtype}"
+        )
         assert np.isin(action, range(6)).all(), "an action is not one of 0, 1, ..., 5"
         log.append((live, at[live], loaded[live], action))
         works = seen[2][range(len(live)), action]
@@ -129,13 +132,58 @@ def learn(demos: dict[str, np.ndarray]) -> Callable:
     return lambda grid, vector, mask: net(flatten(grid, vector)).argmax(axis=1)
 
 
+# %% data_plot
+names = ["walls", "depots", "robot", "package", "destination", "carrying"]
+fig, axes = plt.subplots(2, 3, figsize=(6, 4.4))
+for ax, name, plane in zip(axes.flat, names, demos["grid"][0]):
+    ax.imshow(plane, cmap="Blues", vmin=0, vmax=1)
+    ax.set(title=name, xticks=[], yticks=[])
+fig.suptitle(f"One observation. The expert chose action {demos['action'][0]}.")
+plt.show()
+
+
+# %% metric
+def metric(policy: Callable, maps: dict) -> float:
+    """The share of these maps on which the policy delivers."""
+    delivered, _ = play(policy, maps)
+    return float(delivered.mean())
+
+
 # %% scorer
 from collections.abc import Callable
 
 
-def score(learn: Callable, play: Callable, data: tuple) -> float:
+def score(learn: Callable, metric: Callable, data: tuple) -> float:
     demos, _, test_maps = data
-    return float(play(learn(demos), test_maps)[0].mean())
+    policy = learn(demos)
+    assert callable(policy), "`learn` must return a function of (grid, vector, mask)"
+    return metric(policy, test_maps)
+
+
+# %% submission
+import json
+import zipfile
+
+
+def write_predictions(learn: Callable, play: Callable, data: tuple) -> None:
+    demos, _, test_maps = data
+    delivered, log = play(learn(demos), test_maps)
+    # The contest's maps come with these two labels. Ours are simply numbered.
+    rows = [
+        {"layout_id": k, "episode_seed": k, "actions": []}
+        for k in range(len(delivered))
+    ]
+    for live, _, _, actions in log:
+        for k, action in zip(live, actions.tolist()):
+            rows[k]["actions"].append(action)
+    with zipfile.ZipFile("predictions.zip", "w") as archive:
+        archive.writestr("predictions.jsonl", "\n".join(map(json.dumps, rows)))
+
+    with zipfile.ZipFile("predictions.zip") as archive:
+        saved = list(map(json.loads, archive.read("predictions.jsonl").splitlines()))
+    assert len(saved) == len(test_maps["start"]), "each map needs one line"
+    assert all(1 <= len(row["actions"]) <= 120 for row in saved), "1 to 120 actions"
+    print(f"predictions.zip holds {len(saved)} episodes")
 
 
 # %% by_hand

@@ -1,10 +1,13 @@
 # %% setup
 from collections.abc import Callable
 from functools import partial
+from numbers import Integral
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import pooch
 from scipy.stats import entropy
 
 SEED = 0
@@ -28,8 +31,8 @@ class Oracle:
     def _spend(self, choice: int, size: int) -> None:
         if self.done:
             raise ValueError("the game is over")
-        if not 0 <= choice < size:
-            raise ValueError(f"expected a number from 0 to {size - 1}, got {choice}")
+        if not isinstance(choice, Integral) or not 0 <= choice < size:
+            raise ValueError(f"expected an integer from 0 to {size - 1}: {choice!r}")
         self.left -= 1
 
     def ask(self, question: int) -> bool:
@@ -71,30 +74,46 @@ def prepare(table: np.ndarray) -> Callable[[Oracle], None]:
     return solve
 
 
-# %% scorer
-from collections.abc import Callable
+# %% data_plot
+fig, ax = plt.subplots()
+ax.imshow(table[:, :60], aspect="auto", cmap="Blues", interpolation="nearest")
+ax.set(xlabel="the first 60 questions", ylabel="animal", title="blue is yes")
+ax.grid(False)
+plt.show()
 
-import numpy as np
 
-
+# %% metric
 def points(won: bool, calls: int) -> float:
     return max(0, won - 0.02 * calls)
 
 
-def score(prepare: Callable, Oracle: type, data: tuple) -> float:
-    table, beliefs, _, secrets = data
-    solve, games = prepare(table), [Oracle(beliefs, secret) for secret in secrets]
+def metric(solve: Callable, games: list) -> float:
+    """Play each game, which is a new `Oracle`, and return the mean score."""
     for game in games:
         solve(game)
-    return float(np.mean([points(game.won, 15 - game.left) for game in games]))
+    return float(np.mean([points(game.won, BUDGET - game.left) for game in games]))
+
+
+# %% scorer
+from collections.abc import Callable
+
+
+def score(prepare: Callable, metric: Callable, Oracle: type, data: tuple) -> float:
+    table, beliefs, _, secrets = data
+    solve, games = prepare(table), [Oracle(beliefs, secret) for secret in secrets]
+    assert callable(solve), "`prepare` must return a function that plays one game"
+    result = metric(solve, games)
+    assert any(game.left < 15 for game in games), "call `oracle.guess` to answer"
+    return result
 
 
 # %% ceiling
-calls = np.zeros(ANIMALS + 1)  # calls[n]: the least total over n possible secrets
-for n in range(1, ANIMALS + 1):
+calls = np.zeros(1500)  # calls[n]: the least total over n possible secrets
+for n in range(1, len(calls)):
     splits = calls[1:n] + calls[n - 1 : 0 : -1]
     calls[n] = n + min(calls[n - 1], splits.min(initial=np.inf))
 fewest = calls[ANIMALS] / ANIMALS
+
 
 # %% table_plot
 fig, axes = plt.subplots(1, 2, figsize=(7, 3.6))
@@ -295,6 +314,35 @@ ax.axvline(points(True, fewest), color="k", linestyle="--")
 ax.invert_yaxis()
 ax.set(xlabel="test score on the stand-in", xlim=(0, 1))
 plt.show()
+
+# %% real_files
+FOLDER = (
+    "https://raw.githubusercontent.com/scvcoder/ioai-colab/"
+    "c33bb17d3f56c6fb274c6b923ae7ae67b4919869/data/2026-home-task-animal-deduction/"
+)
+SHA256 = {
+    "animals_pool.txt": (
+        "87eb93cc5d2a238a38daaeb201c394db935153cc17b03a44a7642f0db9ff35dc"
+    ),
+    "questions_pool.txt": (
+        "d2bd060866382f3dd1329112e73fbd6bf2397352d02469434b7b3d199bd2ca62"
+    ),
+    "dev.csv": "4fe11ff86f2cc3476f3533b4aa006fc016fd1bc7fbae4b15987df6add75b907c",
+    "test1.csv": "cf67700b8af26c2a88b6d1866c4837f73bcc2daf84eea075bd69723824fd5f4c",
+}
+
+
+def lines(name: str) -> list[str]:
+    path = pooch.retrieve(FOLDER + name, known_hash=f"sha256:{SHA256[name]}")
+    return Path(path).read_text(encoding="utf-8").splitlines()
+
+
+animals, questions = lines("animals_pool.txt"), lines("questions_pool.txt")
+real_dev, real_test = lines("dev.csv")[1:], lines("test1.csv")[1:]  # skip the header
+
+# %% real_look
+print(animals[:9])
+print(questions[:201:100])
 
 # %% bayes_drill
 weights = np.array([0.9 * 0.9, 0.9 * 0.1, 0.1 * 0.1])

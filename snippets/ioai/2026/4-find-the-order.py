@@ -48,26 +48,73 @@ def predict(train: list[dict], answers: list, test: list[dict]) -> list[np.ndarr
     return [np.arange(len(dialogue["stage"])) for dialogue in test]
 
 
-# %% scorer
-from collections.abc import Callable
+# %% data_plot
+shuffled = train[0]
+fig, axes = plt.subplots(1, 3, figsize=(7, 3.4), sharey=True, width_ratios=[8, 16, 3])
+for ax, key in zip(axes, ["voice", "text", "stage"]):
+    values = shuffled[key].reshape(len(answers[0]), -1)
+    ax.imshow(values, cmap="coolwarm", aspect="auto")
+    ax.set(title=key, xticks=[], yticks=range(len(values)))
+    ax.grid(False)
+axes[0].set(ylabel="chunk of one training dialogue")
+plt.show()
 
-import numpy as np
+
+# %% metric
+def is_permutation(P: np.ndarray, n: int) -> bool:
+    P = np.asarray(P)
+    return P.shape == (n,) and P.dtype.kind in "iu" and sorted(P) == list(range(n))
 
 
 def pair_score(P: np.ndarray, truth: np.ndarray) -> float:
     n = len(truth)
-    if sorted(P) != list(range(n)):
+    if not is_permutation(P, n):
         return 0.0
     P, truth = np.asarray(P), np.asarray(truth)
     wrong = np.sum((truth[:, None] < truth) & (P[:, None] > P))
     return float(1 - wrong / (n * (n - 1) / 2))
 
 
-def score(predict: Callable[..., list], data: tuple) -> float:
+def metric(guesses: list, truths: list) -> float:
+    """Both hold one list P for each dialogue."""
+    scores = [pair_score(P, truth) for P, truth in zip(guesses, truths, strict=True)]
+    return float(np.mean(scores))
+
+
+# %% scorer
+from collections.abc import Callable, Sized
+
+
+def score(
+    predict: Callable, metric: Callable, is_permutation: Callable, data: tuple
+) -> float:
     train, answers, test, truths = data
     guesses = predict(train, answers, test)
+    assert isinstance(guesses, Sized), "`predict` must return a list"
     assert len(guesses) == len(test), f"expected {len(test)} lists, got {len(guesses)}"
-    return float(np.mean([pair_score(P, t) for P, t in zip(guesses, truths)]))
+    for k, (P, n) in enumerate(zip(guesses, map(len, truths))):
+        wanted = f"a flat list with each integer from 0 to {n - 1} once"
+        assert is_permutation(P, n), f"dialogue {k} needs {wanted}, got {P}"
+    return metric(guesses, truths)
+
+
+# %% submission
+import json
+from pathlib import Path
+
+
+def write_answers(predict: Callable, is_permutation: Callable, data: tuple) -> None:
+    train, answers, test, _ = data
+    guesses = predict(train, answers, test)
+    # In the contest, the key is the name of the dialogue's folder.
+    by_name = {str(k): np.asarray(P).tolist() for k, P in enumerate(guesses)}
+    Path("answers.json").write_text(json.dumps(by_name))
+
+    saved = json.loads(Path("answers.json").read_text())
+    for k, dialogue in enumerate(test):
+        P = saved.get(str(k))
+        assert is_permutation(P, len(dialogue["stage"])), f"dialogue {k} has {P}"
+    print(f"answers.json holds {len(saved)} dialogues")
 
 
 # %% metric_plot
@@ -76,7 +123,7 @@ examples = {
     "blocks swapped": [0, 1, 6, 7, 8, 9, 2, 3, 4, 5],
 }
 by_hand = [pair_score(P, range(10)) for P in examples.values()]
-links = [np.sum(np.diff(np.argsort(P)) == 1) for P in examples.values()]
+transitions = [np.sum(np.diff(np.argsort(P)) == 1) for P in examples.values()]
 fig, axes = plt.subplots(2, 1, figsize=(6.4, 4), sharex=True)
 for ax, (name, P) in zip(axes, examples.items()):
     ax.plot([range(10), P], [1, 0], "o-", color="C0")
@@ -122,7 +169,7 @@ def fit(train: list[dict], answers: list) -> dict:
     }
 
 
-def log_bell(squared_error: np.ndarray, variance: float) -> np.ndarray:
+def log_gaussian(squared_error: np.ndarray, variance: float) -> np.ndarray:
     return -squared_error / (2 * variance)
 
 
@@ -130,9 +177,9 @@ def evidence(model: dict, dialogue: dict) -> tuple[np.ndarray, ...]:
     """Return follow[i, j], place[i, t] and speaker[i, t], each of shape (n, n)."""
     text, voice, n = dialogue["text"], dialogue["voice"], len(dialogue["text"])
     miss = (text @ model["W"])[:, None] - text
-    follow = log_bell((miss**2).sum(axis=2), model["text"])
+    follow = log_gaussian((miss**2).sum(axis=2), model["text"])
     miss = dialogue["stage"][:, None] - np.polyval(model["line"], np.linspace(0, 1, n))
-    place = log_bell(miss**2, model["stage"])
+    place = log_gaussian(miss**2, model["stage"])
 
     centres = voice[dialogue["prefix"]]
     for _ in range(3):  # k-means, started from the two known turns
@@ -140,7 +187,7 @@ def evidence(model: dict, dialogue: dict) -> tuple[np.ndarray, ...]:
         who = apart.argmin(axis=1)
         who[dialogue["prefix"]] = 0, 1
         centres = np.array([voice[who == k].mean(axis=0) for k in (0, 1)])
-    return follow, place, log_bell(apart, model["voice"])[:, np.arange(n) % 2]
+    return follow, place, log_gaussian(apart, model["voice"])[:, np.arange(n) % 2]
 
 
 # %% evidence_plot
@@ -180,7 +227,7 @@ scores, mean = pd.DataFrame(), pd.Series(dtype=float)
 def measure(name: str, method: Callable) -> None:
     """Record the test scores of method(dialogue, follow, place, speaker)."""
     scores[name] = [
-        np.mean([pair_score(method(d, *e), P) for d, e, P in zip(test, table, truths)])
+        metric([method(d, *e) for d, e in zip(test, table)], truths)
         for (_, _, test, truths), table in zip(data_sets, tables)
     ]
     mean[name] = scores[name].mean()
@@ -195,12 +242,14 @@ measure("sort by stage", lambda d, *_: sort_by(d["stage"], d["prefix"]))
 WIDTH = 200
 
 
-def beam(follow: np.ndarray, slot: np.ndarray, prefix: np.ndarray, width: int) -> list:
+def beam(
+    follow: np.ndarray, position: np.ndarray, prefix: np.ndarray, width: int
+) -> list:
     """Return the best order that is found: its chunks, from first to last."""
     n = len(follow)
     orders, totals = prefix[None], np.zeros(1)
     for t in range(2, n):
-        longer = totals[:, None] + follow[orders[:, -1]] + slot[:, t]
+        longer = totals[:, None] + follow[orders[:, -1]] + position[:, t]
         np.put_along_axis(longer, orders, -np.inf, axis=1)  # no chunk twice
         keep = min(width, len(orders) * (n - t))
         best = np.argsort(-longer, axis=None, kind="stable")[:keep]
@@ -213,10 +262,10 @@ def searcher(width: int, voice: int, stage: int, adjust: Callable | None) -> Cal
     """Make a method. `voice` and `stage` are 1 to use that clue, and 0 to ignore it."""
 
     def method(dialogue: dict, follow: np.ndarray, *tables: np.ndarray) -> np.ndarray:
-        slot = stage * tables[0] + voice * tables[1]
+        position = stage * tables[0] + voice * tables[1]
         if adjust:
-            follow, slot = adjust(follow, slot)
-        return np.argsort(beam(follow, slot, dialogue["prefix"], width))
+            follow, position = adjust(follow, position)
+        return np.argsort(beam(follow, position, dialogue["prefix"], width))
 
     return method
 
@@ -227,24 +276,26 @@ measure("beam, text + voice", searcher(WIDTH, voice=1, stage=0, adjust=None))
 measure("beam, all clues", searcher(WIDTH, voice=1, stage=1, adjust=None))
 
 
-# %% fair
-def fair(follow: np.ndarray, slot: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Compare each chunk with its own other options, not with other chunks."""
+# %% normalise
+def normalise(
+    follow: np.ndarray, position: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Turn the scores of each chunk into log-probabilities, by a log-softmax."""
     follow = np.where(np.eye(len(follow), dtype=bool), -np.inf, follow)
     follow = follow - logsumexp(follow, axis=0, keepdims=True)
-    return follow, slot - logsumexp(slot, axis=1, keepdims=True)
+    return follow, position - logsumexp(position, axis=1, keepdims=True)
 
 
-measure("fair, text + voice", searcher(WIDTH, voice=1, stage=0, adjust=fair))
-measure("fair, all clues", searcher(WIDTH, voice=1, stage=1, adjust=fair))
+measure("normalised, text + voice", searcher(WIDTH, voice=1, stage=0, adjust=normalise))
+measure("normalised, all clues", searcher(WIDTH, voice=1, stage=1, adjust=normalise))
 
 
 # %% check_beam
-def brute_force(follow: np.ndarray, slot: np.ndarray, prefix: np.ndarray) -> list:
+def brute_force(follow: np.ndarray, position: np.ndarray, prefix: np.ndarray) -> list:
     rest = [i for i in range(len(follow)) if i not in prefix]
     orders = np.array([[*prefix, *p] for p in permutations(rest)])
     totals = follow[orders[:, :-1], orders[:, 1:]].sum(axis=1)
-    totals += slot[orders, np.arange(len(follow))].sum(axis=1)
+    totals += position[orders, np.arange(len(follow))].sum(axis=1)
     return orders[totals.argmax()].tolist()
 
 
@@ -254,14 +305,14 @@ for dialogue in [d for d in train if len(d["stage"]) == 7][:20]:
     best = brute_force(follow, place + speaker, dialogue["prefix"])
     agree.append(beam(follow, place + speaker, dialogue["prefix"], WIDTH) == best)
     agree.append(
-        beam(*fair(follow, place + speaker), dialogue["prefix"], WIDTH) == best
+        beam(*normalise(follow, place + speaker), dialogue["prefix"], WIDTH) == best
     )
 
 # %% ladder_plot
 STEPS = ["leave as given", "first two turns", "beam, text", "beam, text + voice"]
-STEPS += ["beam, all clues", "fair, all clues"]
+STEPS += ["beam, all clues", "normalised, all clues"]
 ladder = scores[STEPS].iloc[0].sort_values(kind="stable").to_dict()
-shown = [*STEPS, "greedy chain", "sort by stage", "fair, text + voice"]
+shown = [*STEPS, "greedy chain", "sort by stage", "normalised, text + voice"]
 fig, ax = plt.subplots(figsize=(6.4, 4.2))
 ax.barh(shown, mean[shown], color=["C0"] * 6 + ["gray"] * 3, alpha=0.6)
 ax.plot(scores[shown].T, shown, "k|")

@@ -123,23 +123,42 @@ def predict(train: list[dict], y: np.ndarray, test: list[dict]) -> np.ndarray:
     return np.zeros(len(test), dtype=int)
 
 
+# %% metric
+def metric(guess: np.ndarray, truth: np.ndarray, robot: np.ndarray) -> float:
+    """Each array has one entry for each row."""
+    right = guess == truth
+    return float(100 * np.mean([right[robot == r].mean() for r in np.unique(robot)]))
+
+
 # %% scorer
 from collections.abc import Callable
 
 import numpy as np
 
 
-def metric(guess: np.ndarray, truth: np.ndarray, robot: np.ndarray) -> float:
-    right = guess == truth
-    return float(100 * np.mean([right[robot == r].mean() for r in np.unique(robot)]))
-
-
-def score(predict: Callable[..., np.ndarray], data: tuple) -> float:
+def score(predict: Callable, metric: Callable, data: tuple) -> float:
     train, y, test, truth = data
     guess = np.asarray(predict(train, y, test))
     assert guess.shape == truth.shape, f"expected {truth.shape}, got {guess.shape}"
+    assert guess.dtype.kind in "iu", f"actions must be integers, not {guess.dtype}"
     assert np.isin(guess, range(6)).all(), "an action is not one of 0, 1, ..., 5"
     return metric(guess, truth, np.array([row["robot_id"] for row in test]))
+
+
+# %% submission
+import json
+from pathlib import Path
+
+
+def write_predictions(predict: Callable, data: tuple) -> None:
+    train, y, test, _ = data
+    guess = np.asarray(predict(train, y, test))
+    Path("predictions.json").write_text(json.dumps(guess.tolist()))
+
+    saved = json.loads(Path("predictions.json").read_text())
+    assert len(saved) == len(test), f"expected {len(test)} actions, got {len(saved)}"
+    assert all(type(a) is int and 0 <= a <= 5 for a in saved), "use integers 0 to 5"
+    print(f"predictions.json holds {len(saved)} actions")
 
 
 # %% by_hand

@@ -1,6 +1,8 @@
 # %% setup
 import re
+from collections.abc import Callable
 from functools import partial
+from numbers import Integral
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -51,12 +53,18 @@ rng = np.random.default_rng(SEED)
 practice, *test_sets = rng.permutation(len(words))[:480].reshape(4, 120)
 test = test_sets[0]
 
-# %% scorer
-from collections.abc import Callable
+# %% data_plot
+nearest = np.argsort(-S[1], kind="stable")[1:11]  # word 1 is potato
+fig, (left, right) = plt.subplots(1, 2, figsize=(7, 3.2), layout="constrained")
+left.hist(np.delete(S[1], 1), bins=40)
+left.set(xlabel="public similarity to potato", ylabel="words")
+right.barh([words[i] for i in nearest], S[1, nearest])
+right.set(xlabel="the ten most similar words")
+right.invert_yaxis()
+plt.show()
 
-import numpy as np
 
-
+# %% metric
 def reward(turn: int) -> float:
     return 1 - 0.02 * max(0, turn - 10)
 
@@ -67,14 +75,29 @@ def play(Player: Callable, judge: np.ndarray, secret: int) -> float:
         if judge[secret, second] - judge[secret, first] > 1e-12:
             first, second = second, first
         second = player.respond(first, second)
-        assert 0 <= second < len(judge), f"{second} is not the number of a word."
+        is_word = isinstance(second, Integral) and 0 <= second < len(judge)
+        assert is_word, f"propose an integer from 0 to {len(judge) - 1}: {second!r}"
         if second == secret:
             return reward(turn)
     return 0.0
 
 
-def score(Player: Callable, private: np.ndarray, test: np.ndarray) -> float:
-    return 100 * float(np.mean([play(Player, private, secret) for secret in test]))
+def metric(Player: Callable, judge: np.ndarray, secrets: np.ndarray) -> float:
+    """`judge` is the table of similarities that decides the verdicts."""
+    return 100 * float(np.mean([play(Player, judge, secret) for secret in secrets]))
+
+
+# %% scorer
+from collections.abc import Callable
+
+import numpy as np
+
+
+def score(
+    Player: Callable, metric: Callable, private: np.ndarray, test: np.ndarray
+) -> float:
+    assert hasattr(Player(), "respond"), "`Player` needs `respond(winner, loser)`"
+    return metric(Player, private, test)
 
 
 # %% baseline
@@ -100,7 +123,7 @@ class Counter:
         return self.word
 
 
-by_hand = score(Counter, private, np.array([11, 21, 31, 32]))
+by_hand = metric(Counter, private, np.array([11, 21, 31, 32]))
 
 
 # %% halving
@@ -220,11 +243,11 @@ players = {
     "two embeddings": partial(Asking, S=(S + S_spare) / 2),
 }
 scores = {
-    name: np.array([score(player, private, secrets) for secrets in test_sets])
+    name: np.array([metric(player, private, secrets) for secrets in test_sets])
     for name, player in players.items()
 }
 mean = {name: values.mean() for name, values in scores.items()}
-local = {name: score(player, S, practice) for name, player in players.items()}
+local = {name: metric(player, S, practice) for name, player in players.items()}
 ladder = {name: float(values[0]) for name, values in list(scores.items())[:4]}
 
 # %% ladder_plot

@@ -1,17 +1,17 @@
 # %% setup
 import itertools
+import json
+import math
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
-import scipy
-import sklearn
-import sympy
+import pandas as pd
+import pooch
 from scipy.special import expit, softmax
 from scipy.stats import norm
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -20,90 +20,136 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 SEED = 0
 
+
+# %% writer
+URL = (
+    "https://raw.githubusercontent.com/jaredliw/ioai-tsp-2025/"
+    "b53d8b94038ef07e3a8c6a911665ad7c3131087d/"
+    "noai-china-2024/news-text-classification/train_news.csv"
+)
+SHA256 = "31ac86c8529a848074babd65ea5b594c24771a087dd52e6f22d2532ab6a932ce"
+SENTENCE_END = r'[.?!]"?(?= ["A-Z])'
+
+
+def tidy(text: str) -> str:
+    """The same spaces and quotation marks for both authors."""
+    return " ".join(text.translate(str.maketrans("“”‘’", "\"\"''")).split())
+
+
+def read_openings() -> list[str]:
+    """The first 4 to 8 sentences of 300 news articles, without their headlines."""
+    articles = pd.read_csv(pooch.retrieve(URL, known_hash=f"sha256:{SHA256}"))["text"]
+    bodies = articles.str.split("\n", n=1).str[1].map(tidy)
+    openings = []
+    for body in bodies[~bodies.str[:40].duplicated()]:
+        ends = [match.end() for match in re.finditer(SENTENCE_END, body)]
+        n = 4 + len(openings) % 5
+        if len(ends) >= n and len(body[: ends[n - 1]].split()) >= 64:
+            openings.append(body[: ends[n - 1]])
+    return openings[:300]
+
+
+def write_endings(openings: list[str]) -> list[str]:
+    """Let DistilGPT2 go on from the last 64 tokens of each opening."""
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer, StaticCache
+
+    torch.manual_seed(0)
+    tokenizer = AutoTokenizer.from_pretrained("distilbert/distilgpt2")
+    model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
+    model.requires_grad_(False)
+    pieces = tokenizer.batch_decode([[i] for i in range(len(tokenizer))])
+    breaks = [i for i, piece in enumerate(pieces) if "\n" in piece or "<|" in piece]
+    prompts = torch.tensor([ids[-64:] for ids in tokenizer(openings)["input_ids"]])
+    endings = []
+    for tokens, steps in zip(prompts.split(60), (70, 90, 110, 130, 150)):
+        cache, written = StaticCache(model.config, max_cache_len=64 + steps), []
+        for _ in range(steps):
+            logits = model(tokens, cache=cache, logits_to_keep=1).logits[:, 0]
+            logits[:, breaks] = -torch.inf  # one paragraph, and no early end
+            best = logits.topk(50)  # draw among the 50 likeliest tokens
+            tokens = best.indices.gather(1, best.values.softmax(1).multinomial(1))
+            written.append(tokens)
+        endings += tokenizer.batch_decode(torch.cat(written, dim=1))
+    return endings
+
+
 # %% data
 Passage = tuple[str, int]  # the text and the index of the switch
-TEMPERATURE, ON_TOPIC = 0.7, 0.5
-PLAIN_SENTENCE = r"[A-Z][A-Za-z,'\- ]{25,200}\."
+ENDINGS = Path("8-ghost-endings.json")
 
 
-def read_documents() -> list[list[str]]:
-    """For each source file of four libraries, the plain sentences of its docstrings."""
-    documents, seen = [], set()
-    for library in (scipy, sklearn, sympy, matplotlib):
-        for path in sorted(Path(library.__file__).parent.rglob("*.py")):
-            if path.name.startswith("test_"):
-                continue
-            docstrings = path.read_text(encoding="utf-8").split('"""')[1::2]
-            documents.append([])
-            for paragraph in "\n\n".join(docstrings).split("\n\n"):
-                for sentence in re.split(r"(?<=\.) ", " ".join(paragraph.split())):
-                    if re.fullmatch(PLAIN_SENTENCE, sentence) and sentence not in seen:
-                        seen.add(sentence)
-                        documents[-1].append(sentence)
-    return [document for document in documents if document]
+def join(opening: str, ending: str) -> Passage | None:
+    """Drop an unfinished last sentence. The machine must write two whole ones."""
+    text = f"{opening} {tidy(ending)}"
+    ends = [match.end() for match in re.finditer(SENTENCE_END, text + " A")]
+    if len(opening) in ends[:-2]:
+        return text[: ends[-1]], len(opening)
+    return None
 
 
-def next_words(sentences: list[str]) -> dict[str, tuple[list[str], list[float]]]:
-    """For each word: the words that follow it, and their cumulative weights."""
-    counts = defaultdict(Counter)
-    for sentence in sentences:
-        for word, following in itertools.pairwise(["", *sentence.split()]):
-            counts[word][following] += 1
-    table = {}
-    for word, count in counts.items():
-        weights = (n ** (1 / TEMPERATURE) for n in count.values())
-        table[word] = list(count), list(itertools.accumulate(weights))
-    return table
+def make_splits(fold: int) -> tuple[list[Passage], ...]:
+    """Of five equal parts, three train, one validates and one tests."""
+    parts = [passages[(fold + k) % 5 :: 5] for k in range(5)]
+    return parts[0] + parts[1] + parts[2], parts[3], parts[4]
 
 
-def write_sentence(general: dict, opening: dict, rng: random.Random) -> str:
-    while True:
-        words = [""]
-        while not words[-1].endswith("."):
-            word = words[-1]
-            on_topic = word in opening and rng.random() < ON_TOPIC
-            table = opening if on_topic or word not in general else general
-            options, weights = table[word]
-            words += rng.choices(options, cum_weights=weights)
-        if re.fullmatch(PLAIN_SENTENCE, sentence := " ".join(words[1:])):
-            return sentence
+openings = read_openings()
+if not ENDINGS.exists():  # writing takes a few minutes, so the result is stored
+    ENDINGS.write_text(json.dumps(write_endings(openings), indent=0) + "\n")
+passages = list(filter(None, map(join, openings, json.loads(ENDINGS.read_text()))))
+random.Random(SEED).shuffle(passages)
+train, validation, test = make_splits(0)
+
+# %% data_plot
+fig, ax = plt.subplots()
+ax.barh(range(25), [t for _, t in train[:25]], label="human")
+rest = [len(text) - t for text, t in train[:25]]
+ax.barh(range(25), rest, left=[t for _, t in train[:25]], label="machine")
+ax.set(xlabel="character", ylabel="training passage")
+ax.legend()
+plt.show()
 
 
-def make_splits(seed: int) -> list[list[Passage]]:
-    """Training, validation and test passages. No source file is in two of them."""
-    rng = random.Random(seed)
-    order = rng.sample(documents, len(documents))
-    splits = [[], [], []]
-    general = next_words([s for document in order[::10] for s in document])
-    for split, shares in zip(splits, [(1, 2, 3, 4, 5), (6,), (7, 8, 9)]):
-        stream = [s for i, doc in enumerate(order) if i % 10 in shares for s in doc]
-        while len(stream) >= (n := rng.randint(12, 22)):
-            human, stream = stream[:n], stream[n:]
-            opening, m = next_words(human), rng.randint(10, 18)
-            machine = [write_sentence(general, opening, rng) for _ in range(m)]
-            split.append((" ".join(human + machine), len(" ".join(human))))
-    return splits
+# %% metric
+def metric(guesses: list[int], passages: list[tuple[str, int]]) -> float:
+    misses = [abs(int(p) - t) for p, (_, t) in zip(guesses, passages, strict=True)]
+    return 100 * sum(math.exp(-miss / 100) for miss in misses) / len(misses)
 
-
-documents = read_documents()
-train, validation, test = make_splits(SEED)
 
 # %% scorer
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from numbers import Integral
 
 
-def metric(guesses: list[int], passages: list[tuple[str, int]]) -> float:
-    total = 0.0
-    for p, (text, t) in zip(guesses, passages):
-        if isinstance(p, Integral) and 0 <= p <= len(text):
-            total += math.exp(-abs(p - t) / 100)
-    return 100 * total / len(passages)
+def score(find_switches: Callable, metric: Callable, train: list, test: list) -> float:
+    guesses = find_switches(train, [text for text, _ in test])
+    assert isinstance(guesses, Sized), "`find_switches` must return a list"
+    assert len(guesses) == len(test), (
+        f"expected {len(test)}, got {len(guesses)} indices"
+    )
+    for k, (p, (text, _)) in enumerate(zip(guesses, test)):
+        is_index = isinstance(p, Integral) and 0 <= p <= len(text)
+        assert is_index, f"text {k} needs an integer from 0 to {len(text)}, got {p!r}"
+    return metric(guesses, test)
 
 
-def score(find_switches: Callable, train: list, test: list) -> float:
-    return metric(find_switches(train, [text for text, _ in test]), test)
+# %% submission
+def write_answers(find_switches: Callable, train: list, test: list) -> None:
+    guesses = find_switches(train, [text for text, _ in test])
+    # In the contest, copy each id from data.jsonl.
+    rows = [
+        {"id": str(k), "boundary_char_index": int(p)} for k, p in enumerate(guesses)
+    ]
+    Path("answers.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+    saved = list(map(json.loads, Path("answers.jsonl").read_text().splitlines()))
+    assert len(saved) == len(test), "each passage needs one line"
+    for row, (text, _) in zip(saved, test):
+        assert 0 <= row["boundary_char_index"] <= len(text), (
+            f"{row} is outside its text"
+        )
+    print(f"answers.jsonl holds {len(saved)} answers")
 
 
 # %% baseline
@@ -114,8 +160,8 @@ def mean_fraction(train: list[Passage], texts: list[str]) -> list[int]:
 
 # %% cuts
 def cuts_of(text: str) -> np.ndarray:
-    """The index just after each full stop, except the last."""
-    return np.array([match.end() for match in re.finditer(r"\.(?=\s)", text)])
+    """The index just after each sentence, except the last."""
+    return np.array([match.end() for match in re.finditer(SENTENCE_END, text)])
 
 
 def sentences_of(text: str) -> list[str]:
@@ -153,13 +199,23 @@ plt.show()
 
 
 # %% classifier
-def fit_classifier(train: list[Passage], longest: int) -> Pipeline:
-    """Tell the authors apart by runs of up to `longest` words."""
+WORDS = {"token_pattern": r"\w+|[^\w\s]"}  # a punctuation mark counts as a word
+CHARACTERS = {
+    "analyzer": "char",
+    "ngram_range": (1, 4),
+    "lowercase": False,
+    "sublinear_tf": True,
+    "min_df": 2,
+}
+
+
+def fit_classifier(train: list[Passage], options: dict) -> Pipeline:
+    """Tell the authors apart, by WORDS or by CHARACTERS."""
     X, y = [], []
     for text, t in train:
         X += sentences_of(text)
         y += [start >= t for start in [0, *cuts_of(text)]]
-    features = TfidfVectorizer(ngram_range=(1, longest), token_pattern=r"\w+|[.,]")
+    features = TfidfVectorizer(**options)
     model = LogisticRegression(C=3, class_weight="balanced", solver="liblinear")
     return make_pipeline(features, model).fit(X, y)
 
@@ -187,13 +243,13 @@ def best_cut(text: str, z: np.ndarray) -> int:
 
 
 # %% passage_plot
-pair_model = fit_classifier(train, longest=2)
-validation_z = log_odds(pair_model, [text for text, _ in validation])
+word_model = fit_classifier(train, WORDS)
+validation_z = log_odds(word_model, [text for text, _ in validation])
 # The first validation passage on which the two rules show their usual behaviour.
 text, t, z = next(
     (text, t, z)
     for (text, t), z in zip(validation, validation_z)
-    if best_cut(text, z) == t and first_flag(text, z) < t - 400
+    if best_cut(text, z) == t and first_flag(text, z) < t - 250
 )
 k = int(np.searchsorted(cuts_of(text), t)) + 1
 fig, (top, bottom) = plt.subplots(2, sharex=True, figsize=(6.4, 4.4))
@@ -244,9 +300,9 @@ TRUSTS, THRESHOLDS = (0.5, 0.75, 1, 1.5, 2, 3), (0, 0.5, 1, 1.5, 2)
 
 
 def experiment(train: list, validation: list, test: list) -> dict[str, float]:
-    words, pairs = fit_classifier(train, 1), fit_classifier(train, 2)
+    words, chars = fit_classifier(train, WORDS), fit_classifier(train, CHARACTERS)
     texts, held_out = [text for text, _ in test], [text for text, _ in validation]
-    z_words, z_pairs = log_odds(words, texts), log_odds(pairs, texts)
+    z_words, z_chars = log_odds(words, texts), log_odds(chars, texts)
     fractions = np.array([t / len(text) for text, t in train])
     prior = fractions.mean(), fractions.std()
 
@@ -258,41 +314,42 @@ def experiment(train: list, validation: list, test: list) -> dict[str, float]:
         scores = [metric([rule(*c, o) for c in cases], validation) for o in options]
         return options[np.argmax(scores)]
 
-    trust, threshold = tuned(bet, pairs, TRUSTS), tuned(first_flag, words, THRESHOLDS)
-    fixed = mean_fraction(train, texts)
-    by_words, by_pairs = list(zip(texts, z_words)), list(zip(texts, z_pairs))
+    trust, threshold = tuned(bet, chars, TRUSTS), tuned(first_flag, words, THRESHOLDS)
+    word_trust, fixed = tuned(bet, words, TRUSTS), mean_fraction(train, texts)
+    by_words, by_chars = list(zip(texts, z_words)), list(zip(texts, z_chars))
     guesses = {
         "mean fraction": fixed,
-        "nearest full stop": list(map(snap, texts, fixed)),
+        "nearest cut": list(map(snap, texts, fixed)),
+        "best bet, words": [bet(*case, word_trust) for case in by_words],
+        "best bet, characters": [bet(*case, trust) for case in by_chars],
         "best cut, words": [best_cut(*case) for case in by_words],
-        "best cut, word pairs": [best_cut(*case) for case in by_pairs],
-        "prior and best bet": [bet(*case, trust) for case in by_pairs],
+        "best cut, characters": [best_cut(*case) for case in by_chars],
         "first flag": [first_flag(*case) for case in by_words],
         "first strong flag": [first_flag(*case, threshold) for case in by_words],
         "posterior mean": [
             round(cuts_of(text) @ posterior(text, z, prior, trust))
-            for text, z in by_pairs
+            for text, z in by_chars
         ],
     }
     results = {name: metric(p, test) for name, p in guesses.items()}
     y = np.concatenate([np.append(0, cuts_of(text)) >= t for text, t in test])
-    for name, z in [("accuracy, words", z_words), ("accuracy, pairs", z_pairs)]:
+    for name, z in [("accuracy, words", z_words), ("accuracy, characters", z_chars)]:
         results[name] = 100 * np.mean((np.concatenate(z) > 0) == y)
     return results
 
 
-runs = [experiment(train, validation, test)]
-runs += [experiment(*make_splits(SEED + shift)) for shift in (100, 200)]
+runs = [experiment(*make_splits(fold)) for fold in range(5)]
 scores = {name: np.array([run[name] for run in runs]) for name in runs[0]}
 mean = {name: values.mean() for name, values in scores.items()}
-ladder = dict(list(runs[0].items())[:5])
+RUNGS = list(scores)[:4]
+ladder = {name: runs[0][name] for name in sorted(RUNGS, key=runs[0].get)}
 
 # %% ladder_plot
-names = [*ladder, "first flag"]
+names = [*RUNGS, "best cut, words", "first flag"]
 fig, ax = plt.subplots(figsize=(6.4, 3.2))
-ax.barh(names, [mean[name] for name in names], color=["C0"] * 5 + ["C1"], alpha=0.6)
+ax.barh(names, [mean[name] for name in names], color=["C0"] * 4 + ["C1"] * 2, alpha=0.6)
 for name in names:
-    ax.plot(scores[name], [name] * 3, "k.")
+    ax.plot(scores[name], [name] * 5, "k.")
 ax.set(xlabel="test score", xlim=(0, 100))
 ax.invert_yaxis()
 plt.show()
@@ -301,12 +358,12 @@ plt.show()
 # %% worth_plot
 def simulated_score(accuracy: float, rng: np.random.Generator) -> float:
     """The best cut's score when the evidence is independent Gaussian noise."""
-    guesses, passages = [], test * 5
-    for text, t in passages:
+    guesses = []
+    for text, t in passages * 5:
         sign = np.where(np.append(0, cuts_of(text)) >= t, 1, -1)
         z = sign * norm.ppf(accuracy) + rng.normal(size=len(sign))
         guesses.append(best_cut(text, z))
-    return metric(guesses, passages)
+    return metric(guesses, passages * 5)
 
 
 ACCURACIES = (0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
@@ -314,7 +371,7 @@ rng = np.random.default_rng(SEED)
 worth = {accuracy: simulated_score(accuracy, rng) for accuracy in ACCURACIES}
 fig, ax = plt.subplots(figsize=(6.4, 3.4))
 ax.plot(100 * np.array(ACCURACIES), list(worth.values()), "o-", label="simulated")
-for name, rung, style in [("words", "words", "s"), ("pairs", "word pairs", "^")]:
+for name, rung, style in [("words", "words", "s"), ("characters", "characters", "^")]:
     ax.plot(scores[f"accuracy, {name}"], scores[f"best cut, {rung}"], style, label=rung)
 ax.set(xlabel="sentences classified correctly (%)", ylabel="score of the best cut")
 ax.legend()

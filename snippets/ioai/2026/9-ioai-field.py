@@ -54,13 +54,8 @@ def make_field(seed: int) -> Field:
 field = make_field(SEED)
 torch.manual_seed(SEED)
 
-# %% scorer
-from collections.abc import Callable
 
-import torch
-from torch import Tensor, nn
-
-
+# %% metric
 def closeness(guess: Tensor, truth: Tensor, scale: float) -> float:
     error = (guess.double() - truth).abs().mean().nan_to_num(torch.inf)
     return 1 - min(float(error) / scale, 1)
@@ -91,11 +86,27 @@ def region_scores(model: nn.Module, field: Callable) -> Tensor:
     return table
 
 
-def score(fit: Callable, field: Callable) -> float:
-    model = fit(field)
-    assert not list(model.buffers()), "Buffers are not allowed."
+def metric(model: nn.Module, field: Callable) -> float:
     too_big = sum(p.numel() for p in model.parameters()) >= 20_260
     return (50 if too_big else 100) * float(region_scores(model, field).mean())
+
+
+# %% scorer
+from collections.abc import Callable
+
+import torch
+
+
+def score(fit: Callable, metric: Callable, field: Callable) -> float:
+    model = fit(field)
+    assert isinstance(model, torch.nn.Module), "`fit` must return a PyTorch module"
+    assert not list(model.buffers()), "buffers are not allowed: use parameters"
+    for dropout in (False, True):
+        values = model.train(dropout)(torch.rand(5000, 2))
+        shape = tuple(values.shape)
+        assert shape in [(5000,), (5000, 1)], f"5000 points gave the shape {shape}"
+        assert values.isfinite().all(), "an output is NaN or infinite"
+    return metric(model, field)
 
 
 # %% baseline
