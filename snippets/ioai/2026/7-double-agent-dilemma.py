@@ -403,8 +403,8 @@ def own_answer_first(model: Callable, photo: Tensor) -> Callable:
 
 real_attacks = {
     "rung 3": adam,
-    "rung 4": partial(penalised, lam=best_lam, steps=10),
-    "rung 4, small steps": partial(penalised, lam=best_lam, steps=10, lr=0.001),
+    "rung 4": partial(penalised, lam=best_lam, steps=5),
+    "rung 4, small steps": partial(penalised, lam=best_lam, steps=5, lr=0.001),
 }
 trials = {name: [] for name in real_attacks}
 for file in ("china.jpg", "flower.jpg"):
