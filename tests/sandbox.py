@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
+from types import SimpleNamespace
 from urllib.error import URLError
 from urllib.request import urlopen
 
@@ -17,6 +18,7 @@ import psutil
 import pytest
 
 from editorial.cli import main
+from editorial.publish.rendering import Renderer
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = "usaaio/2030/round-1"
@@ -152,6 +154,15 @@ def mkdocs(folder, *arguments, **environment):
         env=os.environ | {"NO_MKDOCS_2_WARNING": "1", "PYTHONUTF8": "1"} | environment,
     )
     return Result(done.returncode, done.stdout, done.stderr)
+
+
+def rendered(page, pipeline, settings):
+    """The HTML and the notebooks of a page that was read from a text, and is in no file."""
+    pages = SimpleNamespace(get=lambda path: page, memo=pipeline.memo)
+    pipeline.memo.stored = lambda name, stage, *arguments: stage(*arguments)
+    renderer = Renderer(pages, settings)
+    html = renderer.editorial(page.path, None, "", "")["html"]
+    return html, renderer.notebooks(page.path, None, "")["files"]
 
 
 def shares(count):

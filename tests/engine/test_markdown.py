@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from sandbox import BODY_LINE, FOLDER, FRONT, PAGE, PART, Sandbox
+from sandbox import BODY_LINE, FOLDER, FRONT, PAGE, PART, Sandbox, rendered
 
 from editorial.check.checks import check_alone, check_among
 from editorial.kinds import KINDS
@@ -18,7 +18,7 @@ from editorial.pipeline import Pipeline
 from editorial.project import Project
 from editorial.publish.addresses import Addresses
 from editorial.publish.data import search
-from editorial.publish.rendering import Settings, render
+from editorial.publish.rendering import Settings
 from editorial.read.latex import plain_latex
 from editorial.read.nodes import Maths
 from editorial.read.page import Page, read_page
@@ -66,15 +66,15 @@ def published_in(site, solution="Because.", question="Why?", after=""):
     page = read_page(PAGE, text, "", KINDS)
     report = check_alone(page, None)
     report.findings = sorted({*report.findings, *check_among(page, site.pages).findings})
-    made = render(page, None, "", SETTINGS, site.memo)
+    html, files = rendered(page, site, SETTINGS)
     notebooks = {
         re.split("[-.]", name)[-2]: soup(
             "".join(JUDGE.render(cell["source"]) for cell in json.loads(file)["cells"])
         )
-        for name, file in made.files.items()
+        for name, file in files.items()
     }
     findings = [f"{finding.line - BODY_LINE}: {finding.message}" for finding in report.findings]
-    return Published(page, findings, soup(made.html), notebooks)
+    return Published(page, findings, soup(html), notebooks)
 
 
 @pytest.fixture(scope="module")

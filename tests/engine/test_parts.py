@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sandbox import FRONT, PAGE, SNIPPET
+from sandbox import FRONT, PAGE, SNIPPET, rendered
 
 from editorial.check.checks import check_alone, check_among
 from editorial.judge import judge
@@ -11,7 +11,7 @@ from editorial.kinds import KINDS
 from editorial.pipeline import Pipeline
 from editorial.project import Project
 from editorial.publish.notebooks.tools import rung_reached
-from editorial.publish.rendering import Settings, render
+from editorial.publish.rendering import Settings
 from editorial.read.page import RESERVED, read_page
 
 TEXT = """\
@@ -189,7 +189,7 @@ def test_a_mangled_page_gives_findings_and_a_preview_and_never_a_crash(empty, ch
     report = check_alone(page, None)
     report.findings = sorted({*report.findings, *check_among(page, empty.pages).findings})
     assert all(1 <= finding.line <= len(lines) for finding in report.findings)
-    html = render(page, None, "", Settings(), empty.memo).html
+    html, _ = rendered(page, empty, Settings())
     assert not RESERVED.search(html)
 
 

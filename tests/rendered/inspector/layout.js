@@ -59,6 +59,10 @@ export function* brokenNumbers({ pieces }) {
   }
 }
 
+/** A long menu scrolls away under its title, which has a background. @param {Element | null} panel */
+const isMenuTitle = (panel) =>
+  Boolean(panel?.closest(".md-sidebar") && getComputedStyle(panel).position === "sticky");
+
 /** @param {Survey} survey */
 export function* overlaps({ pieces }) {
   const shown = pieces
@@ -71,7 +75,9 @@ export function* overlaps({ pieces }) {
       })),
     )
     .filter(({ box }) => hasArea(box));
-  for (const [{ node: upper }, { node: lower }] of collisions(shown, SLACK)) {
+  for (const [first, second] of collisions(shown, SLACK)) {
+    const [upper, lower] = [first.node, second.node];
+    if (isMenuTitle(first.panel) !== isMenuTitle(second.panel)) continue;
     if (!upper.contains(lower) && !lower.contains(upper))
       yield fault("overlap", upper, `overlaps ${describe(lower)}`);
   }
