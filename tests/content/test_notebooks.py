@@ -5,13 +5,12 @@ import json
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from sandbox import ROOT, shares
+from sandbox import shares
 
 from editorial.publish.addresses import download
 from editorial.publish.data.catalog import paper_notebook
 
 WITHOUT_US = "import sys; sys.modules['editorial'] = None"
-PAPERS = sorted(f.parent.relative_to(ROOT).as_posix() for f in ROOT.glob("docs/*/**/index.md"))
 
 
 @pytest.fixture(autouse=True)
@@ -67,12 +66,12 @@ def test_a_solution_notebook_prints_what_the_page_quotes(real_site, built, tmp_p
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("folder", PAPERS)
-def test_a_papers_notebook_accepts_our_solutions(real_site, built, tmp_path, folder):
-    paper = real_site.papers[folder]
-    if not paper_notebook(paper):
-        pytest.skip("it has no coding part")
-    assert_solutions_pass(built / paper_notebook(paper), tmp_path, exercises(*paper.problems))
+@pytest.mark.parametrize("share", shares(4))
+def test_a_papers_notebook_accepts_our_solutions(real_site, built, tmp_path, subtests, share):
+    for paper in list(filter(paper_notebook, real_site.papers.values()))[share::4]:
+        with subtests.test(paper.id):
+            file = built / paper_notebook(paper)
+            assert_solutions_pass(file, tmp_path, exercises(*paper.problems))
 
 
 @pytest.mark.slow

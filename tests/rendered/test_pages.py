@@ -4,7 +4,7 @@ import pytest
 from browser.pages import let_days_pass, press
 from playwright.sync_api import expect
 
-from .views import PHONE, Inspection, pages_of, summary
+from .views import MAIN_VIEWS, PHONE, VIEWS, Inspection, pages_of, summary
 
 TEN_PAGES = [
     "",
@@ -37,17 +37,16 @@ def draw_new_numbers(inspection):
         inspection.page.evaluate("scrollTo(0, 0)")
 
 
-def check(inspection, site, urls):
+def check(inspection, site, urls, views=VIEWS):
     lines = []
     for url in urls:
         inspection.open(site + url)
         draw_new_numbers(inspection)
-        lines += summary(url, inspection.faults())
+        lines += summary(url, inspection.faults(views))
     if lines:
         pytest.fail("\n".join(lines), pytrace=False)
 
 
-@pytest.mark.weekly
 def test_chosen_pages_are_drawn_right(inspection, site, built, pytestconfig):
     wanted = pytestconfig.getoption("page")
     urls = [url for url in pages_of(built) if any(text in url for text in wanted)]
@@ -86,5 +85,8 @@ def test_a_fresh_paper_and_its_report_are_drawn_right(inspection, site):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("share", range(SHARES))
-def test_every_page_is_drawn_right(inspection, site, built, share):
-    check(inspection, site, pages_of(built)[share::SHARES])
+@pytest.mark.parametrize(
+    "views", [MAIN_VIEWS, pytest.param(VIEWS, marks=pytest.mark.weekly)], ids=["main", "all"]
+)
+def test_every_page_is_drawn_right(inspection, site, built, share, views):
+    check(inspection, site, pages_of(built)[share::SHARES], views)

@@ -26,6 +26,7 @@ VIEWS = [  # each differs from the last in one thing, which saves laying the pag
     *(View(width, "dark") for width in (1400, 768, 360)),
     PRINT,
 ]
+MAIN_VIEWS = [PHONE, View(1400, "dark"), PRINT]
 
 
 @dataclass(frozen=True)
