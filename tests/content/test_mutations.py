@@ -13,6 +13,7 @@ from editorial.check.report import Report
 from editorial.kinds import KINDS
 from editorial.kinds.coding import Coding
 from editorial.kinds.drawing import Drawing
+from editorial.kinds.fetching import Fetching
 from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
 from editorial.kinds.rehearsing import Rehearsal
@@ -102,7 +103,9 @@ def is_caught(page, step, result):
 def only_has_to_run(step):
     if isinstance(step, Rehearsal):
         return not step.request.submission
-    return isinstance(step, Drawing | Showing) or (isinstance(step, BlockOutput) and not step.quote)
+    return isinstance(step, Drawing | Fetching | Showing) or (
+        isinstance(step, BlockOutput) and not step.quote
+    )
 
 
 def assert_formula_is_tested(request, result):
@@ -148,7 +151,7 @@ def test_every_altered_result_is_caught(real_site, name):
         assert text[start:].startswith(old)
         text = text[:start] + new + text[start + len(old) :]
     mutant = read_page(f"docs/{name}.md", text, page.snippet.text, KINDS)
-    assert edits or templates
+    assert not all(map(only_has_to_run, page.steps)), "the page claims nothing"
     for index, (_, old, new) in edits.items():
         step = mutant.steps[index]
         assert is_caught(mutant, step, results[index]), f"line {step.line}: {old} to {new}"
