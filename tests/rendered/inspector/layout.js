@@ -4,6 +4,7 @@ import { SLACK, collisions, excessAcross, excessDown, hasArea, intersection } fr
 import { describe, fault, pixels } from "./faults.js";
 import { lines } from "./survey.js";
 
+const MENU_TITLE = ".md-nav__title, .md-nav--lifted > ul > .md-nav__item--active > .md-nav__link";
 const NUMBER = /\d[\d.,]*\d/g;
 
 /** @param {string} overflow */
@@ -59,9 +60,8 @@ export function* brokenNumbers({ pieces }) {
   }
 }
 
-/** A long menu scrolls away under its title, which has a background. @param {Element | null} panel */
-const isMenuTitle = (panel) =>
-  Boolean(panel?.closest(".md-sidebar") && getComputedStyle(panel).position === "sticky");
+/** A long menu scrolls away under its title, which has a background. @param {Node} node */
+const isMenuTitle = (node) => Boolean(node.parentElement?.closest(MENU_TITLE));
 
 /** @param {Survey} survey */
 export function* overlaps({ pieces }) {
@@ -75,9 +75,8 @@ export function* overlaps({ pieces }) {
       })),
     )
     .filter(({ box }) => hasArea(box));
-  for (const [first, second] of collisions(shown, SLACK)) {
-    const [upper, lower] = [first.node, second.node];
-    if (isMenuTitle(first.panel) !== isMenuTitle(second.panel)) continue;
+  for (const [{ node: upper }, { node: lower }] of collisions(shown, SLACK)) {
+    if (isMenuTitle(upper) !== isMenuTitle(lower)) continue;
     if (!upper.contains(lower) && !lower.contains(upper))
       yield fault("overlap", upper, `overlaps ${describe(lower)}`);
   }

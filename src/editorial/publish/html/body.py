@@ -165,7 +165,7 @@ class Body:
 
     def _solution(self, block: Block, title: str) -> str:
         part, lead = self.part, ""
-        is_first = bool(part and block is part.solutions[0])
+        is_first = bool(part and block in part.solutions[:1])
         if part and is_first and part.answer:
             argued = part.kind == "choice" and not part.check
             note = " <small>(argued, not computed)</small>" if argued else ""
