@@ -191,14 +191,14 @@ def test_without_a_copy_of_python_the_notebook_is_offered(visit, small):
 def test_the_browser_accepts_every_answer_of_the_real_site(visit, real, real_site):
     """Its Python is newer than the build's, and its integers have 32 bits."""
     script = """async ([url, answers]) => {
-      const names = ["site", "grade", "python"];
-      const [site, { grade }, { run }] = await Promise.all(
+      const names = ["site", "grade", "python", "running"];
+      const [site, { grade }, { run }, { judging }] = await Promise.all(
         names.map((name) => import(`./assets/editorial/practice/${name}.js`)));
       const refused = [];
       for (const [label, spec] of Object.entries((await site.statement({ url })).specs)) {
         if (spec.mode === "self" || spec.mode === "notebook") continue;
         const { status, message } = spec.mode === "code"
-          ? await run(spec, answers[label], true) : grade(spec, answers[label]);
+          ? await run(judging(spec, answers[label], true)) : grade(spec, answers[label]);
         if (status !== "right" && status !== "passed") refused.push([url, label, message]);
       }
       return refused;

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from browser.pages import STORED, press
+from editorial.publish.addresses import Addresses
 
 
 def test_an_example_runs_with_its_earlier_cells_and_can_be_changed(visit, small):
@@ -28,3 +29,24 @@ def test_an_example_runs_with_its_earlier_cells_and_can_be_changed(visit, small)
     press(example, "Run")
     expect(verdict).to_contain_text("[2 4]")
     assert [key for key in page.evaluate(STORED) if "/device/" not in key] == []
+
+
+RUN_ALL = """async (url) => {
+  const [site, { run }] = await Promise.all(
+    ["site", "python"].map((name) => import(`./assets/editorial/practice/${name}.js`)));
+  const results = [];
+  for (const place of (await site.pageAt(url)).querySelectorAll(".ed-example")) {
+    const { code, setup } = JSON.parse(place.dataset.example);
+    const { message, printed } = await run(["try_out", code, setup]);
+    const quoted = place.previousElementSibling.closest(".ed-output")?.textContent ?? printed;
+    results.push([url, message + printed, quoted]);
+  }
+  return results;
+}"""
+
+
+def test_each_real_example_prints_in_the_browser_what_its_page_quotes(visit, real, real_site):
+    page, lessons = visit(real), (own for own in real_site.primers if not own.notebook)
+    found = [row for own in lessons for row in page.evaluate(RUN_ALL, Addresses().of(own.path))]
+    assert len(found) > 100
+    assert [row for row in found if row[1].split() != row[2].split()] == []

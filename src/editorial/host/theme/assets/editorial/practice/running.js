@@ -31,7 +31,7 @@ export const givenCode = (code) =>
   );
 
 /** Without `isChecked`, the code only runs. @param {CodeSpec} spec @param {string} code @param {boolean} isChecked */
-const judging = ({ setup, checker, bans, inPlace }, code, isChecked) => [
+export const judging = ({ setup, checker, bans, inPlace }, code, isChecked) => [
   "judge",
   code,
   setup,
