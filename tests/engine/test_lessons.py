@@ -93,6 +93,7 @@ def setup_of(code):
         ("x = [1]|y = [2]|def f(a, b): a[0] = b[0]|f(x, y)|f(y, x)", "print(x)", [0, 1, 2, 3]),
         ("x = []|def f(): x.append(1)|f()", "print(x)", [0, 1, 2]),
         ("import torch|x = torch.ones(1)", "print(x)", None),
+        ("from importlib.resources import files", "print(files('other'))", None),
         ("x = open('a').read()", "print(x)", None),
     ],
 )

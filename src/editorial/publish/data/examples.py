@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import TypedDict
 
 from editorial.read.exercise import needs_only_numpy
-from editorial.read.snippet import Cell, Snippet, first_line, names_defined
+from editorial.read.snippet import Cell, Snippet, first_line, modules_imported, names_defined
 
-_FILES = {"open", "Path", "pathlib", "os", "subprocess", "shutil", "importlib"}
+_FILES = {"open", "pathlib", "os", "subprocess", "shutil", "importlib"}
 _SCOPES = (ast.FunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _IN_PLACE = ("shuffle", "fill_diagonal", "at", "put", "copyto")  # change their first argument
@@ -24,8 +24,9 @@ def example(snippet: Snippet, cell: Cell) -> Example | None:
     """None if the browser's Python could not run it: that has no other library and no files."""
     earlier = _needed(snippet, cell)
     tree = ast.Module([*earlier, *cell.statements], [])
-    uses_files = any(_FILES & _effects(snippet)[statement][0] for statement in tree.body)
-    if not cell.statements or uses_files or not needs_only_numpy(tree):
+    used = {module.partition(".")[0] for module in modules_imported(tree)}
+    used.update(*(_effects(snippet)[statement][0] for statement in tree.body))
+    if not cell.statements or used & _FILES or not needs_only_numpy(tree):
         return None
     lines = snippet.text.split("\n")
     spans = dict.fromkeys((first_line(own) - 1, own.end_lineno) for own in earlier)
