@@ -51,4 +51,5 @@ jobs:
           cache: pip
           cache-dependency-path: requirements*.txt
       - run: python scripts/dev.py test
+      - run: python scripts/dev.py test -m slow tests/browser tests/content/test_{mutations,site}.py
       - run: .venv/bin/ruff check . && .venv/bin/mypy && npm run check

@@ -137,6 +137,7 @@ def test_code_really_runs(visit, small):
     expect(coding.get_by_role("textbox")).to_have_value(endless)
 
 
+@pytest.mark.slow
 def test_python_loads_at_the_first_key_and_a_bad_download_can_be_retried(visit, small):
     page = visit(small + CODE)
     page.clock.install()

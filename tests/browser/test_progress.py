@@ -6,6 +6,8 @@ from sandbox import ROOT
 
 from .pages import CODE, SHORT, answer, part, press
 
+pytestmark = pytest.mark.slow
+
 FIXTURE = ROOT / "tests/fixtures/progress-1.json"
 STORED = json.loads(FIXTURE.read_bytes())
 CURRENT = ROOT / "tests/fixtures/progress-2.json"

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from .pages import MOCK, SHORT, answer, part, press, write_code
 
+pytestmark = pytest.mark.slow
+
 SIT = "practice/sit/?paper=usaaio/2030/round-1"
 
 
@@ -108,7 +110,6 @@ def test_the_time_runs_out_with_the_network_cut(visit, small):
     expect(part(page, "1.1")).to_contain_text("because you saw the solution")
 
 
-@pytest.mark.slow
 def test_code_waits_to_be_marked_until_the_network_is_back(visit, small):
     page = visit(small + SIT)
     press(page, "Start the clock")

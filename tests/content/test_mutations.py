@@ -27,6 +27,8 @@ from editorial.read.page import read_page
 from editorial.run import record as records
 from editorial.run.worker.failures import StepFailed
 
+pytestmark = pytest.mark.slow
+
 PAGES = sorted(
     file.relative_to(ROOT / "records").parent.as_posix()
     for file in (ROOT / "records").rglob("record.json")

@@ -6,6 +6,8 @@ from sandbox import FOLDER, URL, Sandbox
 from .conftest import serve_with_inspector
 from .views import PHONE, PRINT, VIEWS, View
 
+pytestmark = pytest.mark.slow
+
 SOLUTION = r"""
 Here $a + b$ is small, and so the sum of both stays small whenever $c > 0$.
 
