@@ -25,6 +25,23 @@ def test_a_contest_of_ones_own_has_its_title_and_topics(box):
     assert {"name": "graph-search", "title": "Graph search", "round": None} in catalog["topics"]
 
 
+def test_a_folder_is_spelt_as_its_title_spells_it(box):
+    for folder, title in {"apoai-2nd-day": "APOAI 2027", "hill-cup": "The hill cup"}.items():
+        box.write(f"docs/national/2027/{folder}/index.md", f"---\ntitle: {title}\n---\n")
+        box.write(f"docs/national/2027/{folder}/1-one.md", FRONT + PART.format("Because."))
+    assert "2027 APOAI 2nd Day" in box.html("national/")
+    papers = json.loads(box.read("site/catalog.json"))["papers"]
+    assert [paper["round"] for paper in papers] == ["APOAI 2nd Day", "Hill Cup"]
+
+
+def test_a_section_may_have_an_introduction_which_is_no_paper(box):
+    box.problem().write("docs/usaaio/index.md", "---\ntitle: USAAIO\n---\n\nStart here.\n")
+    html = box.html("usaaio/")
+    assert html.index("Start here.") < html.index('class="ed-card"')
+    papers = json.loads(box.read("site/catalog.json"))["papers"]
+    assert [paper["id"] for paper in papers] == ["usaaio/2030/round-1"]
+
+
 def test_new_starts_a_contest_but_not_a_mistyped_one(box):
     assert "did you mean `usaaio`" in box.editorial("new", "usaio/2027/1-x").err
     assert box.editorial("new", "school/2027/1-x").status == 0

@@ -38,7 +38,7 @@ class Paper:
     @property
     def short_title(self) -> str:
         """`2026 Round 1`, from the folder."""
-        return " ".join(self.id.split("/")[1:]).replace("-", " ").title()
+        return self._in_words(self.id.split("/")[1:])
 
     @property
     def title(self) -> str:
@@ -58,7 +58,14 @@ class Paper:
     def round(self) -> str:
         """`Round 1`: the folders that are not the section or the year."""
         folders = [name for name in self.id.split("/")[1:] if name != str(self.year)]
-        return " ".join(folders).replace("-", " ").title()
+        return self._in_words(folders)
+
+    def _in_words(self, folders: list[str]) -> str:
+        """Only the titles can tell that the folder `apoai` is spelt APOAI."""
+        titled = re.findall(r"\w+", f"{self.contest.title} {self.meta.title}")
+        names = {word.lower(): word for word in titled if word[1:] != word[1:].lower()}
+        words = " ".join(folders).replace("-", " ").split()
+        return " ".join(names.get(word.lower(), word.capitalize()) for word in words)
 
     @property
     def coded(self) -> list[Listing]:

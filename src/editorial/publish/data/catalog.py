@@ -17,7 +17,7 @@ def catalog(site: Site, addresses: Addresses) -> dict[str, Any]:
     return {
         "version": 1,
         "problems": [_problem(site, page, addresses) for page in site.problems],
-        "papers": [_paper(paper, addresses) for paper in site.papers.values()],
+        "papers": [_paper(paper, addresses) for paper in site.papers.values() if paper.problems],
         "topics": [
             {"name": topic.name, "title": topic.title, "round": topic.usaaio_round}
             for topic in site.topics.values()
