@@ -50,6 +50,11 @@ def test_every_kind_of_claim_can_hold(box):
     box.problem(text, CODE).passes()
 
 
+def test_the_footer_keeps_its_sentences_apart(box):
+    box.problem("[1]{= x} and [0.987]{cite: the results}.", "import numpy\nx = numpy.size([0])")
+    assert "1 number cited, not checked. Run with numpy" in " ".join(box.html().split())
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
