@@ -69,7 +69,9 @@ def clone(folder: Path) -> Subject:
 def notebook_of(site: Subject) -> Subject:
     name = "learn/0-numpy-without-loops"
     file = site.folder / f"docs/{name}.ipynb"
-    return replace(site, url=f"{name}/", prose=(file, "Three students"), code=(file, "keep a mark"))
+    return replace(
+        site, url=f"{name}/", prose=(file, "Three students"), code=(file, "the last row")
+    )
 
 
 def measure_preview(subject: Subject) -> dict[str, float]:
