@@ -8,7 +8,6 @@ from torch import nn
 from torch.nn import functional as F
 
 SEED = 0
-torch.manual_seed(SEED)
 
 # %% data
 import numpy as np
@@ -99,6 +98,7 @@ def by_regression(tops: np.ndarray, bottoms: np.ndarray) -> np.ndarray:
 
 # %% contrast
 device = "cuda" if torch.cuda.is_available() else "cpu"
+STEPS = 800
 
 
 def plain_encoder() -> nn.Module:
@@ -119,12 +119,13 @@ class Matcher(nn.Module):
         return 15 * a @ b.T
 
 
-def fit(encoder: Callable[[], nn.Module], shift: int = 0, steps: int = 800) -> Matcher:
-    rng, model = np.random.default_rng(SEED), Matcher(encoder).to(device)
+def fit(encoder: Callable[[], nn.Module], shift: int = 0, seed: int = SEED) -> Matcher:
+    torch.manual_seed(seed)
+    rng, model = np.random.default_rng(seed), Matcher(encoder).to(device)
     optimiser = torch.optim.AdamW(model.parameters(), lr=3e-3)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, STEPS)
     partner = torch.arange(150, device=device)
-    for _ in range(steps):
+    for _ in range(STEPS):
         batch = train[rng.choice(len(train), 150, replace=False)]
         batch = np.roll(batch, rng.integers(-shift, shift + 1, 2), axis=(1, 2))
         S = model(*tear(batch))
@@ -180,13 +181,35 @@ methods = {
     "regularised": regularised,
     "one to one": one_to_one,
 }
-checked = {name: validate(method) for name, method in methods.items()}
-ladder = {
-    name: score_matches(method, share_matched) for name, method in methods.items()
-}
+checked = {name: [] for name in methods}
+hidden = {name: [] for name in methods}
+for run in range(3):
+    if run > 0:  # the first run uses the two models from above
+        plain = fit(plain_encoder, seed=SEED + 100 * run)
+        better = fit(better_encoder, seed=SEED + 100 * run)
+    for name, method in methods.items():
+        checked[name].append(validate(method))
+        hidden[name].append(score_matches(method, share_matched))
+
+ladder = {name: float(np.mean(scores)) for name, scores in hidden.items()}
+# How many of the thresholds does each method reach?
+reached = np.digitize(list(ladder.values()), [0.10, 0.30, 0.47, 0.57])
 
 # %% shifts
 shifted = fit(better_encoder, shift=2)
 with_shifts = validate(lambda t, b: shifted(t, b).argmax(dim=1).cpu().numpy())
 ink = train.sum(axis=1)  # in each column of each picture
 centres = ink @ np.arange(28) / ink.sum(axis=1)
+
+# %% bonus_drill
+S = better(*tear(validation[:100])).cpu().numpy().astype(float)
+raised = S + 100 * (np.arange(100) == 0)  # only column 0 changes
+before = linear_sum_assignment(S, maximize=True)[1]
+after = linear_sum_assignment(raised, maximize=True)[1]
+
+# %% size_drill
+by_size = {}
+for size in (10, 100, 1000):
+    boxes = validation.reshape(-1, size, 28, 28)
+    right = [regularised(*tear(box)) == np.arange(size) for box in boxes]
+    by_size[size] = np.mean(right)
