@@ -1,5 +1,5 @@
 # %% setup
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import permutations, product
 from typing import Any
@@ -10,7 +10,12 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
-from sklearn.metrics import balanced_accuracy_score, f1_score, precision_recall_curve
+from sklearn.metrics import (
+    adjusted_rand_score,
+    balanced_accuracy_score,
+    f1_score,
+    precision_recall_curve,
+)
 from sklearn.model_selection import GridSearchCV, LeaveOneOut, cross_val_score
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
@@ -55,15 +60,55 @@ def learns_from_labels(model: Any) -> bool:
     return not np.allclose(*outputs)
 
 
-def does_the_job(model: Any, targets: np.ndarray | None, wanted: np.ndarray) -> bool:
-    """Whether it can be fitted to what we have, and gives the wanted kind of array."""
-    X = np.random.default_rng(0).normal(size=(len(wanted), 10))
+# Each of the next four functions acts out a story. It simulates the data, lets a model
+# learn from what the story provides, and says whether the story's wish comes true.
+def used(model: Any, X: np.ndarray, targets: np.ndarray | None = None) -> np.ndarray:
+    """Fit the first half of the examples, and return the outputs for the second."""
+    half = len(X) // 2
+    model.fit(X[:half], None if targets is None else targets[:half])
+    use = model.predict if hasattr(model, "predict") else model.transform
+    return use(X[half:]).reshape(half, -1)
+
+
+def clouds(k: int) -> tuple[np.ndarray, np.ndarray]:
+    """400 examples in k clouds around a circle, and the number of each one's cloud."""
+    cloud = np.arange(400) % k + 1
+    X = np.random.default_rng(0).normal(size=(400, 10))
+    angle = 2 * np.pi * cloud / k
+    X[:, :2] += 20 * np.column_stack([np.cos(angle), np.sin(angle)])
+    return X, cloud
+
+
+def estimates_well(model: Any, k: int) -> bool:
+    X = np.random.default_rng(0).uniform(size=(400, 11))
+    amounts = X.sum(axis=1)  # the last column is a cause that the model does not see
+    errors = used(model, X[:, :10], amounts) - amounts[200:, None]
+    return errors.std() < amounts.std() / 2
+
+
+def names_rightly(model: Any, k: int) -> bool:
+    X, cloud = clouds(k)  # the targets are numbers, so regression may try too
+    return np.mean(used(model, X, cloud).round() == cloud[200:, None]) > 0.95
+
+
+def groups_alike(model: Any, k: int) -> bool:
+    X, cloud = clouds(k)
+    _, group = np.unique(used(model, X), axis=0, return_inverse=True)
+    return adjusted_rand_score(cloud[200:], group.ravel()) > 0.95
+
+
+def loses_little(model: Any, k: int) -> bool:
+    draw = np.random.default_rng(0).normal
+    X = draw(size=(400, k)) @ draw(size=(k, 40)) + draw(scale=0.1, size=(400, 40))
+    short = used(model, X)
+    return LinearRegression().fit(short, X[200:]).score(short, X[200:]) > 0.95
+
+
+def succeeds(model: Any, wish: Callable[[Any, int], bool], k: int) -> bool:
     try:
-        model.fit(X, targets)
-    except ValueError:  # it needs targets, or another kind of them
+        return wish(model, k)
+    except ValueError:  # the model needs targets, or another kind of them
         return False
-    output = model.predict(X) if hasattr(model, "predict") else model.transform(X)
-    return (output.shape, output.dtype.kind) == (wanted.shape, wanted.dtype.kind)
 
 
 METHODS = {
@@ -80,24 +125,21 @@ CHANGES = {name: learns_from_labels(model) for name, model in METHODS.items()}
 
 
 # %% task
-n, k = 100 * whole(rng, 3, 9), whole(rng, 3, 8)
-amounts, groups = rng.uniform(1, 9, 40), np.arange(40) % k
-labels = np.array(list("abcdefgh"))[groups]
-# Each story comes with the targets that it has, and a sample of the output it wants.
-story, (targets, wanted), case, reason = pick(
+n, k = 100 * whole(rng, 3, 9), whole(rng, 4, 8)
+story, wish, case, reason = pick(
     rng,
     [
         (
             f"You have {n} past deliveries, each with its route and its "
             f"duration. You want to estimate how long a new one will take.",
-            (amounts, amounts),
+            estimates_well,
             0,
             "The durations are known targets, and they are amounts.",
         ),
         (
             f"You have {n} photographs of fields, each with the weight of its "
             f"harvest. You want to estimate the harvest of a new field.",
-            (amounts, amounts),
+            estimates_well,
             0,
             "The weights are known targets, and they are amounts.",
         ),
@@ -105,7 +147,7 @@ story, (targets, wanted), case, reason = pick(
             f"You have {n} letters, each marked with the number, from 1 to {k}, "
             f"of the office that deals with it. You want to send new letters to "
             f"the right office.",
-            (labels, labels),
+            names_rightly,
             1,
             "The offices are known targets. Their numbers are only names, so an "
             "average of two would mean nothing.",
@@ -113,21 +155,21 @@ story, (targets, wanted), case, reason = pick(
         (
             f"You have {n} recordings, each marked with one of {k} species of "
             f"bird. You want to name the bird in a new recording.",
-            (labels, labels),
+            names_rightly,
             1,
             "The species are known targets, and they are categories.",
         ),
         (
             f"You have {n} songs, with nothing but their sound. You want to "
             f"make {k} playlists of songs that sound alike.",
-            (None, groups),
+            groups_alike,
             2,
             "No song comes with a playlist, so the groups must be discovered.",
         ),
         (
             f"You have the answers of {n} people to 40 questions. You want to "
             f"describe each person by {k} numbers, and lose as little as possible.",
-            (None, rng.normal(size=(40, k))),
+            loses_little,
             3,
             "There is no target, and each person gets new coordinates instead "
             "of a group.",
@@ -136,7 +178,7 @@ story, (targets, wanted), case, reason = pick(
 )
 models = [LinearRegression(), LogisticRegression(), KMeans(k, random_state=0), PCA(k)]
 model = models[case]
-measured = lettered(does_the_job(each, targets, wanted) for each in models)
+measured = lettered(succeeds(each, wish, k) for each in models)
 
 # %% shuffled_labels
 unsupervised, supervised = list(METHODS)[:4], list(METHODS)[4:]

@@ -55,11 +55,16 @@ for _ in range(d):
     chances = np.convolve(chances, [0.5, 0.5])
 totals = a * b * np.arange(-d, d + 1, 2)
 
-# %% score_gradient
-e = rng.permutation(rng.choice([[2, 3, 5], [2, 2, 4], [2, 4, 4], [3, 3, 4], [2, 4, 6]]))
+# %% doubled_query
+e = rng.permutation(rng.choice([[1, 2, 3], [1, 1, 3], [1, 2, 2], [1, 3, 4], [2, 2, 3]]))
 v = rng.choice(range(1, 10), 3, replace=False)
-p, o = Fraction(e[0], e.sum()), Fraction(e @ v, e.sum())
-slope = gradient(lambda scores: softmax(scores) @ v, np.log(e))[0]
+shares = [Fraction(top, e.sum()) for top in e]
+squares = e**2
+# A query and keys that give these weights. Their scores share an arbitrary constant.
+query, keys = rng.normal(size=4), rng.normal(size=(3, 4))
+scores = np.log(e) + rng.normal()
+keys += np.outer(2 * scores - keys @ query, query) / (query @ query)
+doubled = softmax(keys @ (2 * query) / np.sqrt(4)) @ v
 
 # %% layer_norm
 pattern, sd = [([-7, -1, 1, 7], 5), ([-1, -1, -1, -1, 4], 2)][rng.integers(2)]
