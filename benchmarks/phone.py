@@ -13,16 +13,22 @@ from playwright.sync_api import Browser, Page
 
 # Lighthouse's slow phone.
 NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 2e5, "uploadThroughput": 9e4}
-SLOWDOWN = 4
+SLOWDOWN = 4  # Chromium cannot slow a worker, so Material's search indexes at full speed
 # `drawn` gives the time after the frame in which its test first holds.
 WATCH = """window.shift = 0;
 new PerformanceObserver((list) => list.getEntries().forEach(({value}) => { shift += value; }))
   .observe({type: "layout-shift", buffered: true});
 window.drawn = (test) => new Promise((done, fail) => {
   setTimeout(() => fail(new Error(`never drawn: ${test}`)), 240_000);
-  const look = () => test()
-    ? setTimeout(() => done(performance.now() / 1000)) : requestAnimationFrame(look);
-  requestAnimationFrame(look);
+  const [changes, timer] = [new MutationObserver(look), setInterval(look, 25)];
+  changes.observe(document, {childList: true, subtree: true});
+  function look() {
+    if (!test()) return;
+    changes.disconnect();
+    clearInterval(timer);
+    requestAnimationFrame(() => setTimeout(() => done(performance.now() / 1000)));
+  }
+  look();
 });"""
 
 

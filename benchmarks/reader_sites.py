@@ -7,6 +7,7 @@ import string
 import subprocess
 import sys
 from collections import Counter
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ def search_entries(site: Path) -> list[search.Entry]:
     ]
     for shelf in sorted((site / "search/words").iterdir()):
         for word, postings in data(shelf).items():
-            for number, weight in zip(postings[::2], postings[1::2], strict=True):
+            for number, weight in zip(accumulate(postings[::2]), postings[1::2], strict=True):
                 entries[number].weights[word] = weight
     return entries
 

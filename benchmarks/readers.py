@@ -26,6 +26,7 @@ QUERIES = QUESTIONS = 5
 OURS_READABLE = """performance.getEntriesByName("first-contentful-paint").length
   && [...document.fonts].some((font) => font.status == "loaded")"""
 STOCK_READABLE = 'document.querySelector("mjx-container") && document.fonts.status == "loaded"'
+FIRST_PAINT = 'performance.getEntriesByName("first-contentful-paint")[0].startTime / 1000'
 # Our result shows its title first. It counts only once it has its text, as Material's has.
 OUR_RESULT = showing(".md-search-result__link h1 ~ p")
 STOCK_RESULT = showing(".md-search-result__link")
@@ -96,17 +97,20 @@ def search(bench: Bench) -> None:
     titles = [entry.title for entry in sites.search_entries(bench.www / "ours")]
     queries = random.Random(bench.seed).sample(titles, QUERIES)
 
-    def times(site: str, result: str) -> Iterable[float]:
+    def times(site: str, result: str) -> Column:
+        results, pages = [], []
         for query in queries:
             with phone(bench.browser) as page:
                 address = f"{bench.address}{site}/?q={quote(query)}"
-                yield seconds_to_load(page, address, result)
+                results.append(seconds_to_load(page, address, result))
+                pages.append(page.evaluate(FIRST_PAINT))
+        return spread("First result", results) | {"First paint, median": statistics.median(pages)}
 
     sites.build_stock_search(bench.www / "ours", bench.www / "stock-search")
     columns = {
-        "editorial": spread("First result", times("ours", OUR_RESULT)),
-        "Material": spread("First result", times("stock-search", STOCK_RESULT)),
-        "editorial, ten times the pages": spread("First result", times("tenfold", OUR_RESULT)),
+        "editorial": times("ours", OUR_RESULT),
+        "Material": times("stock-search", STOCK_RESULT),
+        "editorial, ten times the pages": times("tenfold", OUR_RESULT),
     }
     print_table("Seconds, page load included", columns)
     print(f"\nThe queries: {'; '.join(queries)}")

@@ -67,6 +67,20 @@ def test_a_page_loads_nothing_that_grows_with_the_site(visit, real):
     assert [name for name in loaded if name.endswith(".json") or real + "search/" in name] == []
 
 
+def test_a_tool_asks_for_the_catalog_once_and_before_its_modules_have_come(visit, small):
+    page, held = visit(small), []
+    page.route("**/practice/dom.js", lambda route: held.append(route))
+    with page.expect_request("**/catalog.json"), page.expect_request("**/practice/dom.js"):
+        page.goto(small + "practice/", wait_until="commit")
+    expect(page.locator("#tool")).to_be_empty()
+    held[0].continue_()
+    expect(page.locator(".ed-chip").first).to_be_visible()
+    assert (
+        page.evaluate("(name) => performance.getEntriesByName(name).length", small + "catalog.json")
+        == 1
+    )
+
+
 def test_our_script_is_small_and_python_waits_for_run(visit, real, built):
     page = visit(real + SECOND)
     loaded = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")

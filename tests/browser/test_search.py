@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import string
 import unicodedata
 
 import pytest
@@ -66,6 +67,8 @@ SAME_WORDS = [
     ("Łódź", "lodz"),
     (unicodedata.normalize("NFD", "Élève"), "eleve"),
     ("Gauß", "gauss"),
+    ("aeroplane", "airplane"),
+    ("Bézier", "bezier"),
     ("Ёлка", "елка"),
 ]
 
@@ -79,6 +82,17 @@ def test_either_spelling_finds_both_and_nothing_else(visit, made_up):
             find(page, typed)
             assert set(page.locator(f"{RESULT} h1").all_text_contents()) == set(group), typed
             expect(page.locator(f"{RESULT}:not(:has(mark))")).to_have_count(0)
+
+
+def test_a_word_is_found_whatever_its_second_letter_and_by_its_first_alone(visit, made_up):
+    titles = [f"z{second}z" for second in f"7{string.ascii_lowercase}"]
+    made_up([*titles, "other", "zaz again"])
+    page = visit(made_up.address)
+    for number, title in enumerate(titles):
+        assert find(page, title)[0] == f"/site/{number}-of-29/", title
+    assert find(page, "zaz") == ["/site/1-of-29/", "/site/28-of-29/"]
+    find(page, "z")
+    expect(page.get_by_role("status")).to_have_text("28 pages")
 
 
 def test_two_words_find_the_one_that_joins_them(visit, made_up):

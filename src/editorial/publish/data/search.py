@@ -9,6 +9,7 @@ import re
 import string
 import unicodedata
 import zlib
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
@@ -24,9 +25,9 @@ _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"\b\w+(?:[-_\u2013]\w+)+")
 # What a word is worth, by where it stands. In the text it is worth its count, up to _TEXT.
 _TITLE, _PLACE, _METHOD, _HEADING, _TEXT = 90, 60, 30, 15, 6
-_SHELF_OF = {letter: letter for letter in string.ascii_lowercase} | dict.fromkeys(
-    string.digits, "0"
-)
+# A first letter has five shelves, cut at these second letters. `search/box.js` has the same.
+# With `e` and `i` together, "aeroplane" is on the shelf of "airplane".
+_CUTS = "ejpu"
 
 
 class Entry(NamedTuple):
@@ -97,15 +98,27 @@ def _methods(page: Page) -> list[str]:
     return terms
 
 
+def _shelf(term: str) -> str:
+    if not term[:2].isascii():
+        return "other"
+    return "0" if term[0].isdigit() else f"{term[0]}{bisect(_CUTS, term[1:2])}"
+
+
 def files(entries: list[Entry]) -> dict[str, bytes]:
-    """A shelf maps each word to a flat list: a page's number, its weight, the next page's..."""
+    """A shelf maps each word to a flat list: the step to a page's number, its weight, and so on.
+
+    Steps are small and repeat, so they compress far better than the numbers would.
+    """
     postings: dict[str, list[int]] = defaultdict(list)
+    last: Counter[str] = Counter()
     for number, found in enumerate(entries):
         for term, weight in found.weights.items():
-            postings[term] += number, weight
-    shelves: dict[str, dict[str, list[int]]] = {name: {} for name in (*_SHELF_OF.values(), "other")}
-    for term, pages in postings.items():
-        shelves[_SHELF_OF.get(term[0], "other")][term] = pages
+            postings[term] += number - last[term], weight
+            last[term] = number
+    names = [f"{letter}{n}" for letter in string.ascii_lowercase for n in range(len(_CUTS) + 1)]
+    shelves: dict[str, dict[str, list[int]]] = {name: {} for name in (*names, "0", "other")}
+    for term, pages in sorted(postings.items()):
+        shelves[_shelf(term)][term] = pages
     contents = {
         "pages": [(found.address, found.title, found.place) for found in entries],
         **{f"words/{name}": shelf for name, shelf in shelves.items()},

@@ -1,5 +1,19 @@
 // Where we change how Material behaves. This runs before Material's own script.
 (() => {
+  // A tool's modules run only after it, once all have come. The catalog can travel meanwhile.
+  if (document.querySelector("#tool"))
+    document.head.append(
+      Object.assign(document.createElement("link"), {
+        rel: "preload",
+        as: "fetch",
+        crossOrigin: "anonymous",
+        href: new URL(
+          "../../catalog.json",
+          /** @type {HTMLScriptElement} */ (document.currentScript).src,
+        ),
+      }),
+    );
+
   // It opens its menu and its search with labels, which the keyboard cannot reach.
   for (const label of /** @type {NodeListOf<HTMLElement>} */ (
     document.querySelectorAll("[data-button]")

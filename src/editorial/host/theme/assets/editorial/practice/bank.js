@@ -27,9 +27,9 @@ export function templatesIn(catalog) {
 
 /** What the reader has done on a part outside sittings, the oldest first. @param {Progress} progress @param {string} part */
 export function workOn(progress, part) {
-  const typed = [...progress.answers]
-    .filter(([id]) => id.startsWith(part))
-    .map(([id, { at }]) => ({ ...parseId(id), at }));
+  const typed = [...progress.answers.keys()]
+    .filter((id) => id.startsWith(part))
+    .map((id) => ({ ...parseId(id), at: progress.answers.get(id)?.at ?? 0 }));
   return [...progress.events.values(), ...typed]
     .filter((work) => work.part === part)
     .sort((a, b) => a.at - b.at);
@@ -65,16 +65,23 @@ export function freshVariant({ part, variants }, progress, shown, luck) {
 }
 
 /** The first of those with the smallest costs, compared in order. @template T @param {T[]} items @param {(item: T) => number[]} costs */
-export function least(items, costs) {
-  /** @param {number[]} a @param {number[]} b */
-  const compare = (a, b) => a.map((cost, index) => cost - b[index]).find(Boolean) ?? 0;
-  return items.map((item) => ({ item, own: costs(item) })).sort((a, b) => compare(a.own, b.own))[0]
-    .item;
+export const least = (items, costs) =>
+  withCosts(items, costs).reduce((best, next) => (byCosts(next, best) < 0 ? next : best)).item;
+
+/** A copy, the smallest costs first. @template T @param {T[]} items @param {(item: T) => number[]} costs */
+export const sortedBy = (items, costs) =>
+  withCosts(items, costs)
+    .sort(byCosts)
+    .map(({ item }) => item);
+
+/** @template T @param {T[]} items @param {(item: T) => number[]} costs */
+const withCosts = (items, costs) => items.map((item) => ({ item, own: costs(item) }));
+
+/** @param {{own: number[]}} a @param {{own: number[]}} b */
+function byCosts(a, b) {
+  const at = a.own.findIndex((cost, index) => cost - b.own[index]);
+  return at < 0 ? 0 : a.own[at] - b.own[at];
 }
 
 /** @template T @param {T[]} items @param {() => number} random */
-export const shuffled = (items, random) =>
-  items
-    .map((item) => ({ item, place: random() }))
-    .sort((a, b) => a.place - b.place)
-    .map(({ item }) => item);
+export const shuffled = (items, random) => sortedBy(items, () => [random()]);

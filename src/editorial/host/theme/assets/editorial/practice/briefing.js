@@ -1,5 +1,6 @@
 // The screen before a sitting: what it holds, its rules and its notebook, and the start button.
 import { all, counted, downloadLink, el, field, sum, warning } from "./dom.js";
+import { scriptOf } from "./script.js";
 import { address, pageAt } from "./site.js";
 import { askedBy } from "./sitting.js";
 
@@ -56,15 +57,18 @@ function minutesLabel({ paper }, { minutes }) {
     : "Minutes (the official time is not known, so choose)";
 }
 
-/** @param {Catalog} catalog @param {Offer} offer @param {Posed[]} posed @param {(sections: Section[]) => void} onStart */
-export async function briefing(catalog, offer, posed, onStart) {
+/** @param {Catalog} catalog @param {Offer} offer @param {(sections: Section[]) => void} onStart */
+export async function briefing(catalog, offer, onStart) {
   const { paper, sections } = offer;
+  const questions = sections.flatMap((section) => section.questions);
+  const [{ posed }, rules] = await Promise.all([
+    scriptOf(catalog, questions),
+    paper ? ownRules(paper) : [],
+  ]);
   const open = adjustable(catalog, offer);
   const value = `${open?.minutes || USUAL_MINUTES}`;
   const minutes = el("input", { type: "number", min: "1", max: "100000", required: true, value });
-  const lost = sections
-    .flatMap(({ questions }) => questions)
-    .filter((own) => !askedBy(catalog, [own]).length);
+  const lost = questions.filter((own) => !askedBy(catalog, [own]).length);
   const points = sum(posed.map(({ facts }) => facts.points));
   const form = el(
     "form",
@@ -81,7 +85,7 @@ export async function briefing(catalog, offer, posed, onStart) {
       : []),
     el("h3", {}, "Rules"),
     generalRules(offer, posed),
-    ...(paper ? await ownRules(paper) : []),
+    ...rules,
     paper &&
       el(
         "p",

@@ -13,6 +13,7 @@ import { ROUNDS } from "./tasks.js";
 const DAY = 24 * 60 * 60 * 1000;
 const MOST_DAYS = 2 * 366;
 const MOST_TOPICS_NAMED = 6;
+const DATES = new Intl.DateTimeFormat([], { day: "numeric", month: "short" });
 
 /** @param {number} days from today */
 function midnight(days) {
@@ -71,8 +72,7 @@ function list(catalog, tasks) {
 /** @param {Catalog} catalog @param {import("./schedule.js").Week} week @param {number} index */
 function weekShown(catalog, { day, days, tasks }, index) {
   if (!tasks.length) return [];
-  const dates = new Intl.DateTimeFormat([], { day: "numeric", month: "short" });
-  const range = dates.formatRange(midnight(day), midnight(day + days - 1));
+  const range = DATES.formatRange(midnight(day), midnight(day + days - 1));
   const facts = el("small", {}, `${range} · ${duration(minutesOf(tasks))}`);
   return [el("h2", {}, `Week ${index + 1} `, facts), list(catalog, tasks)];
 }

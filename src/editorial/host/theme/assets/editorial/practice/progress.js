@@ -47,8 +47,10 @@ function review(rows) {
 
 /** @param {Catalog} catalog @param {Row[]} rows */
 function byPaper(catalog, rows) {
+  const papers = new Map(catalog.papers.map(({ id }) => [id, /** @type {Row[]} */ ([])]));
+  for (const row of rows) papers.get(row.problem.paper)?.push(row);
   const lines = catalog.papers.flatMap((paper) => {
-    const own = rows.filter(({ problem }) => problem.paper === paper.id);
+    const own = papers.get(paper.id) ?? [];
     const counts = ["alone", "hints", "missed", "none"].map(
       (wanted) => `${own.filter(({ state }) => state.status === wanted).length}`,
     );

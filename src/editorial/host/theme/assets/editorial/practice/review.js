@@ -2,15 +2,21 @@
 import { freshVariant } from "./bank.js";
 import { counted, dateAndTime, el } from "./dom.js";
 import { reviewsIn } from "./due.js";
-import { states } from "./marks.js";
+import { states, watchStates } from "./marks.js";
 import { runSeries, scoreText } from "./series.js";
 import { start, toolAddress } from "./site.js";
 import * as store from "./store.js";
 
 start((catalog, root) => {
   const luck = Math.random();
-  const reviews = () => reviewsIn(catalog, store.progress, states(), Date.now());
-  const dueNow = () => reviews().filter(({ due }) => due <= Date.now());
+  /** Finding them walks the whole catalog, and each question asks several times. @type {ReturnType<typeof reviewsIn> | undefined} */
+  let known;
+  const reviews = () => (known ??= reviewsIn(catalog, store.progress, states(), Date.now()));
+  watchStates(() => {
+    known = undefined;
+    setTimeout(reviews); // while the reader looks at the verdict
+  });
+  const dueNow = (now = Date.now()) => reviews().filter(({ due }) => due <= now);
   /** @param {Item[]} asked */
   const left = (asked) => dueNow().filter(({ part }) => !asked.some((item) => item.part === part));
 

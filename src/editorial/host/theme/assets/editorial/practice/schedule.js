@@ -1,4 +1,5 @@
 // Fits the work that is left into the weeks that are left. It reads no clock and no storage.
+import { sortedBy } from "./bank.js";
 import { sum } from "./dom.js";
 import { ROUNDS, difficultyOf, minutesPerPart, workLeft } from "./tasks.js";
 
@@ -17,7 +18,7 @@ const ORDER_IN_A_WEEK = { mark: 0, review: 1, primer: 2, problem: 2, paper: 3, m
 /** @param {Task[]} tasks */
 export const minutesOf = (tasks) => sum(tasks.map(({ minutes }) => minutes));
 /** @param {Week} week */
-const room = (week) => week.minutes - minutesOf(week.tasks);
+const room = (week) => week.tasks.reduce((left, { minutes }) => left - minutes, week.minutes);
 
 /**
  * `days` is the number of days before the round, with today, and `weekly` is in minutes.
@@ -42,7 +43,7 @@ export function schedule(catalog, progress, { round, days, weekly, now }) {
   const { chosen, filled } = choose(work, wanted, weeks);
   return {
     weeks: filled.map((week) => ({ ...week, tasks: tidied(week.tasks) })),
-    leftOut: tidied([...leftOut, ...wanted.filter((task) => !chosen.includes(task))]),
+    leftOut: tidied([...leftOut, ...wanted.filter((task) => !chosen.has(task))]),
     weak: work.weak,
   };
 }
@@ -89,16 +90,6 @@ function urgency(work, task) {
   return work.isKnown(task) ? 2 : 1;
 }
 
-/** A comparison by the first of these numbers that differs. @param {(task: Study) => number[]} keys @returns {(a: Study, b: Study) => number} */
-const by = (keys) => (a, b) => {
-  const others = keys(b);
-  return (
-    keys(a)
-      .map((key, index) => key - others[index])
-      .find(Boolean) ?? 0
-  );
-};
-
 /** What to keep when time is short comes first. @param {Work} work @param {Set<string>} likeRound */
 function byWorth(work, likeRound) {
   /** @param {Study} task */
@@ -110,27 +101,27 @@ function byWorth(work, likeRound) {
     +!likeRound.has(task.problem.paper),
     difficultyOf(task.problem),
   ];
-  const problems = [...work.problems].sort(by(problemKeys));
-  const primers = [...work.primers].sort(by((task) => [-work.useOf(task)]));
-  return [...primers, ...problems].sort(by((task) => [urgency(work, task)]));
+  const problems = sortedBy(work.problems, problemKeys);
+  const primers = sortedBy(work.primers, (task) => [-work.useOf(task)]);
+  return sortedBy([...primers, ...problems], (task) => [urgency(work, task)]);
 }
 
 /** Takes each task, with its primers, if the whole still fits. @param {Work} work @param {Study[]} wanted @param {Week[]} weeks */
 function choose(work, wanted, weeks) {
-  const ordered = [...wanted].sort(
-    by((task) => [urgency(work, task), ...placeInCourse(work, task)]),
-  );
+  const ordered = sortedBy(wanted, (task) => [urgency(work, task), ...placeInCourse(work, task)]);
   const withPrimers = new Map(wanted.map((task) => [task, [...work.primersFor(task), task]]));
-  /** @type {Study[]} */
-  let chosen = [];
+  /** @type {Set<Study>} */
+  let chosen = new Set();
   let filled = weeks;
-  for (const task of wanted) {
-    const asked = ordered.filter((own) => own === task || chosen.includes(own));
-    const tasks = [...new Set(asked.flatMap((own) => withPrimers.get(own) ?? []))];
-    const packed = pack(weeks, tasks);
+  for (const [task, needed] of withPrimers) {
+    // Most of a large catalog is turned away here, without the cost of packing.
+    if (minutesOf(needed.filter((own) => !chosen.has(own))) > sum(filled.map(room))) continue;
+    const asked = ordered.filter((own) => own === task || chosen.has(own));
+    const tasks = new Set(asked.flatMap((own) => withPrimers.get(own) ?? []));
+    const packed = pack(weeks, [...tasks]);
     if (packed) [chosen, filled] = [tasks, packed];
   }
-  const hurried = hasLatePrimer(filled) && pack(weeks, withPrimersEarly(chosen));
+  const hurried = hasLatePrimer(filled) && pack(weeks, withPrimersEarly([...chosen]));
   return { chosen, filled: hurried || filled };
 }
 
@@ -148,7 +139,7 @@ function withPrimersEarly(tasks) {
   const urgent = tasks.findLastIndex(({ weak }) => weak.length) + 1;
   return [
     ...tasks.slice(0, urgent),
-    ...tasks.slice(urgent).sort(by(({ kind }) => [+(kind !== "primer")])),
+    ...sortedBy(tasks.slice(urgent), ({ kind }) => [+(kind !== "primer")]),
   ];
 }
 

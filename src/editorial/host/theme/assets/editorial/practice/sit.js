@@ -6,7 +6,6 @@ import { questionOf } from "./ids.js";
 import { askToPersist } from "./keeping.js";
 import { paperAddress, sittingAddress } from "./links.js";
 import { drawnAddress, isSittingOf, offerIn } from "./offers.js";
-import { scriptOf } from "./script.js";
 import { problemsOf, start } from "./site.js";
 import {
   FRESH,
@@ -124,11 +123,7 @@ start(async (catalog, root) => {
       store.watch(["sittings", "scores"], show);
       return show();
     }
-    const { posed } = await scriptOf(
-      catalog,
-      offer.sections.flatMap(({ questions }) => questions),
-    );
-    const form = await briefing(catalog, offer, posed, (sections) => {
+    const form = await briefing(catalog, offer, (sections) => {
       scrollTo(0, 0);
       follow(running(offer) ?? begin(offer, sections));
     });

@@ -56,6 +56,15 @@ export const difficultyOf = (problem) => problem.difficulty ?? 2;
 /** @param {Part[]} parts */
 const topicsOf = (parts) => [...new Set(parts.flatMap(({ topics }) => topics))];
 
+/** @param {{topics: string[]}[]} items */
+function countByTopic(items) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { topics } of items)
+    for (const topic of new Set(topics)) counts.set(topic, (counts.get(topic) ?? 0) + 1);
+  return counts;
+}
+
 /** A rough guess that includes reading the editorial. @param {Problem} problem */
 export function minutesPerPart(problem) {
   const count = problem.parts.length;
@@ -94,7 +103,9 @@ export function workLeft(catalog, progress, round, now) {
     .flatMap(({ id }) => problemsOf(catalog, id))
     .filter((problem) => isPlanned(problem) && !ROUNDS[round].skips.includes(problem.level ?? ""));
   const taught = topicsOf(problems.flatMap(({ parts }) => parts));
-  const examined = problems.filter((problem) => !isPrimer(problem)).flatMap(({ parts }) => parts);
+  const examined = countByTopic(
+    problems.filter((problem) => !isPrimer(problem)).flatMap(({ parts }) => parts),
+  );
   const sat = sittingScores(progress, catalog, now);
   /** @param {Paper} paper */
   function hardness({ id, mock }) {
@@ -121,6 +132,7 @@ export function workLeft(catalog, progress, round, now) {
   const primers = fresh.filter(
     ({ kind, problem }) => kind === "primer" && unlearnt(problem.topics).length,
   );
+  const primed = countByTopic(primers.map(({ problem }) => problem));
 
   return {
     weak: weakTopics(catalog, byTopic).filter(({ name }) => taught.includes(name)),
@@ -143,12 +155,12 @@ export function workLeft(catalog, progress, round, now) {
     reviews: problems
       .filter(({ paper }) => !live.has(paper))
       .flatMap((problem) =>
-        problem.parts.map((part) => ({
-          ...study("review", problem, [part]),
-          ...reviewOf(stateOf(problem, part)),
-        })),
-      )
-      .filter(({ due }) => due < Infinity),
+        problem.parts.flatMap((part) => {
+          const { due, status } = stateOf(problem, part);
+          if (due === undefined) return [];
+          return { ...study("review", problem, [part]), due, isMissed: status === "missed" };
+        }),
+      ),
     primers,
     problems: fresh.filter(({ kind }) => kind === "problem"),
     /** How many parts of the round's papers a primer prepares for. Primers on one topic share them, and the hardest counts most. @param {Study} primer */
@@ -156,9 +168,7 @@ export function workLeft(catalog, progress, round, now) {
       difficultyOf(problem) *
       sum(
         unlearnt(problem.topics).map(
-          (topic) =>
-            examined.filter(({ topics }) => topics.includes(topic)).length /
-            primers.filter((own) => own.problem.topics.includes(topic)).length,
+          (topic) => (examined.get(topic) ?? 0) / (primed.get(topic) ?? 1),
         ),
       ),
     /** @param {Study} task */
@@ -172,9 +182,6 @@ export function workLeft(catalog, progress, round, now) {
     },
   };
 }
-
-/** @param {State} state */
-const reviewOf = ({ due = Infinity, status }) => ({ due, isMissed: status === "missed" });
 
 /**
  * Mocks, papers with an official time and the latest paper of a one-session round are sat in one go.

@@ -12,7 +12,8 @@ const KEPT = ":scope > :is(h2, .ed-fold-primers)";
 
 /** A variant that comes round again starts clean. @param {Item} item */
 export function forgetAnswer(item) {
-  if (item.variant !== undefined) store.remove(["answers"], (id) => id === idOf(item));
+  const id = idOf(item);
+  if (item.variant !== undefined) store.remove(["answers"], (own) => own === id);
 }
 
 /** The heading and the primers are the same in every variant, and links lead to them. @param {HTMLElement} element @param {HTMLElement} variant */

@@ -1,6 +1,7 @@
 // The search box. The rest of search, code and data, is loaded when the box opens.
 (() => {
   const AT_ONCE = 8;
+  const CUTS = [..."ejpu"]; // as in publish/data/search.py
   const here = /** @type {HTMLScriptElement} */ (document.currentScript).src;
   const root = new URL("../../../", here);
   /** @param {string} selector */
@@ -46,13 +47,24 @@
     throw new Error("the index has changed");
   }
 
+  /** @type {SearchShelves} */
+  function shelves([first, second = ""], mayGoOn) {
+    const names = ["other"];
+    if (/\d/.test(first)) names.push("0");
+    if (/[a-z]/.test(first))
+      for (const letter of !second && mayGoOn ? ["", ...CUTS] : [second])
+        names.push(first + CUTS.filter((cut) => cut <= letter).length);
+    return Promise.all(names.map((name) => read(`words/${name}`)));
+  }
+
   /** @returns {Promise<{words: SearchWords, rank: SearchRank, result: SearchResult}>} */
   async function engine() {
-    const [words, rank, result] = await Promise.all([
-      ...["words", "rank", "result"].map((name) => load(new URL(`${name}.js`, here))),
-      read("words/other"),
-    ]);
-    return { words, rank: rank(words, read), result: result(words, read, root) };
+    const code = ["words", "rank", "result"].map((name) => load(new URL(`${name}.js`, here)));
+    // The data travels with the code, for the longer words typed so far. The query reports a failure.
+    const starts = input.value.toLowerCase().match(/\b[a-z]{4}/g) ?? [];
+    Promise.allSettled([read("words/other"), ...starts.map((start) => shelves(start, true))]);
+    const [words, rank, result] = await Promise.all(code);
+    return { words, rank: rank(words, read, shelves), result: result(words, read, root) };
   }
 
   /** @param {SearchHit[]} hits @param {SearchResult} result */
@@ -110,8 +122,8 @@
   }
 
   function opened() {
+    search(); // first, so that its files travel while the box is laid out
     input.focus();
-    search();
   }
 
   function closed() {

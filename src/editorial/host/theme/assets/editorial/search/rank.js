@@ -4,15 +4,13 @@
   const IN_ORDER = 200;
   const WHOLE_NAME = 1000;
 
-  /** @param {SearchWords} words @param {SearchRead} read @returns {SearchRank} */
-  function gives(words, read) {
+  /** @param {SearchWords} words @param {SearchRead} read @param {SearchShelves} shelves @returns {SearchRank} */
+  function gives(words, read, shelves) {
     /** The score of each page that has the term. @param {SearchTerm} term */
     async function scores(term) {
-      const shelf = /^[a-z]/.exec(term.plain)?.[0] ?? (/^\d/.test(term.plain) ? "0" : "other");
-      const [own, accented, ...parts] = await Promise.all([
-        read(`words/${shelf}`),
-        read("words/other"),
-        ...term.parts.map(scores),
+      const [own, parts] = await Promise.all([
+        shelves(term.plain, term.mayGoOn),
+        Promise.all(term.parts.map(scores)),
       ]);
       /** @type {Map<number, number>} */
       const best = new Map();
@@ -20,10 +18,10 @@
       function offer(page, score) {
         if (score > (best.get(page) ?? 0)) best.set(page, score);
       }
-      for (const [word, postings] of [own, accented].flatMap(Object.entries)) {
+      for (const [word, postings] of own.flatMap(Object.entries)) {
         const likeness = words.likeness(term, words.form(word));
-        for (let at = 0; likeness && at < postings.length; at += 2)
-          offer(postings[at], likeness * postings[at + 1]);
+        for (let at = 0, page = 0; likeness && at < postings.length; at += 2)
+          offer((page += postings[at]), likeness * postings[at + 1]);
       }
       for (const page of parts[0]?.keys() ?? [])
         offer(page, Math.min(...parts.map((part) => part.get(page) ?? 0)) / 2);

@@ -16,5 +16,7 @@ type SearchPage = [address: string, title: string, place: string];
 type SearchSection = [anchor: string, heading: string, text: string];
 type SearchHit = { number: number; page: SearchPage; terms: SearchTerm[]; score: number };
 type SearchRead = (name: string) => Promise<any>;
+/** The files of words that may hold this one, or one that starts like it. */
+type SearchShelves = (plain: string, mayGoOn: boolean) => Promise<Record<string, number[]>[]>;
 type SearchRank = (terms: SearchTerm[]) => Promise<SearchHit[]>;
 type SearchResult = (hit: SearchHit) => { item: HTMLElement; explained: Promise<unknown> };
