@@ -1,8 +1,11 @@
 """Read, run and check, doing only what a change calls for. Every adapter goes through here."""
 
+import time
 from collections.abc import Callable, Iterable
+from concurrent import futures
 from concurrent.futures import Future
 from dataclasses import astuple, dataclass, field
+from functools import cache, partial
 from typing import Any, Self
 
 from editorial.check.checks import check_alone, check_among
@@ -14,9 +17,12 @@ from editorial.read.page import Page
 from editorial.read.pages import Pages
 from editorial.read.site import Site
 from editorial.run import record as records
+from editorial.run import surroundings
 from editorial.run.libraries import engine_stamp, installation_stamp
 from editorial.run.record import Record
 from editorial.run.runner import Runner
+
+_PATIENCE_SECONDS = 0.7  # waiting this long for the edited page is quicker than building twice
 
 
 @dataclass
@@ -26,6 +32,7 @@ class _Run:
     page: Page | None = None  # as it was when the run began; None for a stored record
     installation: int = 0
     resumed: Future[Record] = field(default_factory=Future)  # shown until `outcome` is there
+    awaited_until: float = 0
 
 
 class Pipeline:
@@ -35,7 +42,6 @@ class Pipeline:
         self.is_excluded: Callable[[str], bool] = lambda path: False
         self.pages = Pages(project, KINDS, engine_stamp(), lambda path: self.is_excluded(path))
         self.memo = self.pages.memo
-        self.on_record: Callable[[], object] = lambda: None
         self._runs: dict[str, _Run] = {}
 
     def __enter__(self) -> Self:
@@ -52,14 +58,16 @@ class Pipeline:
     def stale(self, paths: Iterable[str]) -> list[str]:
         """Take up these pages' records, and return the pages that need a run."""
         before, self._runs, stale = self._runs, {}, []
+        look = cache(partial(surroundings.state, self.project))  # most pages share their libraries
         for path in paths:
             if not (request := self.memo.stored(f"request {path}", self._request, path)):
                 continue
-            if (run := before.get(path)) and run.request == request and self._still_serves(run):
+            run = before.get(path)
+            if run and run.request == request and self._still_serves(run, look):
                 self._runs[path] = run
                 continue
             self.runner.cancel(path)  # or the run of an undone edit would store its record
-            if record := records.load_fresh(self.project, path, request):
+            if record := records.load_fresh(self.project, path, request, look):
                 self._runs[path] = _Run(request, Future())
                 self._runs[path].outcome.set_result(record)
             else:
@@ -72,24 +80,32 @@ class Pipeline:
         Only a page that is run by itself is resumed: that is the one that is being edited.
         """
         pages = [page for page in map(self.pages.get, paths) if page and page.runs]
-        resumed = Future[Record]()
-        resumed.add_done_callback(lambda _: self.on_record())
-        early = resumed.set_result if may_resume and len(pages) == 1 else None
-        outcomes = self.runner.start(pages, early=early)
+        resumed, is_edited = Future[Record](), may_resume and len(pages) == 1
+        outcomes = self.runner.start(pages, early=resumed.set_result if is_edited else None)
+        until = time.monotonic() + _PATIENCE_SECONDS if is_edited else 0
         for page, outcome in outcomes.items():
             request = records.request_digest(page)
-            self._runs[page.path] = _Run(request, outcome, page, installation_stamp(), resumed)
-            outcome.add_done_callback(lambda _: self.on_record())
+            stamp = installation_stamp()
+            self._runs[page.path] = _Run(request, outcome, page, stamp, resumed, until)
         return list(outcomes.values())
 
     def is_running(self, path: str) -> bool:
         return path in self._runs and not self._runs[path].outcome.done()
 
-    def record(self, path: str, wait: bool = True) -> Record | None:
-        run = self._runs.get(path)
-        if run and (wait or run.outcome.done()):
-            return run.outcome.result()
-        return run.resumed.result() if run and run.resumed.done() else None
+    def record(self, path: str) -> Record | None:
+        return self._runs[path].outcome.result() if path in self._runs else None
+
+    def record_so_far(self, path: str, on_more: Callable[[], object]) -> Record | None:
+        """The best that there is now. `on_more` is called when there is a better one."""
+        if not (run := self._runs.get(path)):
+            return None
+        best_first = run.outcome, run.resumed
+        futures.wait(best_first, run.awaited_until - time.monotonic(), futures.FIRST_COMPLETED)
+        for future in best_first:
+            if future.done():
+                return future.result()
+            future.add_done_callback(lambda _: on_more())
+        return None
 
     def report(self, path: str, record: Record | None) -> Report | None:
         """With the fixes that `--update` may make."""
@@ -117,7 +133,7 @@ class Pipeline:
         page = self.pages.get(path)
         return _rows(check_among(page, self.pages) if page else None)
 
-    def _still_serves(self, run: _Run) -> bool:
+    def _still_serves(self, run: _Run, look: records.Look) -> bool:
         if not run.outcome.done():
             return True
         record = run.outcome.result()
@@ -130,7 +146,7 @@ class Pipeline:
             has_moved = page is not run.page and any(f.path == page.path for f in record.failures)
             if may_be_cured or has_moved:
                 return False
-        return records.surroundings_hold(self.project, record)
+        return records.surroundings_hold(record, look)
 
 
 def _rows(report: Report | None) -> list[tuple[Any, ...]]:

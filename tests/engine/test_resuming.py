@@ -110,7 +110,8 @@ def test_only_what_follows_the_checkpoint_runs_and_only_the_full_run_is_stored(e
 
 
 def test_an_edited_figure_and_an_error_are_as_in_a_full_run(editor):
-    code = f"import time\nimport matplotlib.pyplot as plt\n{COSTLY}\n# %% plot\nplt.xlabel('a')\n"
+    has_a_font_open = "import matplotlib.pyplot as plt\nplt.title('x').figure.canvas.draw()"
+    code = f"import time\n{has_a_font_open}\nplt.close()\n{COSTLY}\n# %% plot\nplt.xlabel('a')\n"
     editor.box.problem("/// figure | plot\n    alt: An axis.\nLook.\n///", code)
     first = editor.run()[1]
     editor.box.edit(SNIPPET, "'a'", "'b'")

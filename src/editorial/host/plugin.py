@@ -9,12 +9,12 @@ from html import escape
 from pathlib import Path
 from typing import Any, cast
 
-from jinja2 import Environment, FileSystemBytecodeCache
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -24,6 +24,7 @@ from platformdirs import user_cache_path
 from rjsmin import jsmin
 
 from editorial.findings import Finding, counted
+from editorial.host import material
 from editorial.host.ahead import work_behind, working_ahead
 from editorial.host.layout import Layouts
 from editorial.host.watcher import Watcher
@@ -40,7 +41,6 @@ from editorial.run.runner import Runner, cores
 
 log = logging.getLogger("mkdocs.plugins.editorial")
 _OUR_OWN = ("toc", "tables", "fenced_code")
-_MATERIALS_SEARCH = ("assets/javascripts/lunr/", "assets/javascripts/workers/")
 _FEW_PAGES = 8  # making so many afresh is not worth another process
 _MANY_PAGES = 80  # with so many results to make, the preview shows the pages before it checks them
 _SPARE_WORKERS = 2  # in the preview, so that slow snippets cannot hold up a quick one
@@ -100,10 +100,8 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def _open_pipeline(self) -> Pipeline:
         if not self._is_preview:
             return Pipeline(self._project)
-        pipeline = Pipeline(self._project, Runner(self._project, workers=cores() + _SPARE_WORKERS))
         self._watcher = Watcher(self._project)
-        pipeline.on_record = self._watcher.ask_for_rebuild
-        return pipeline
+        return Pipeline(self._project, Runner(self._project, workers=cores() + _SPARE_WORKERS))
 
     def _settings(self, config: MkDocsConfig) -> Settings:
         if self._is_offline:
@@ -114,7 +112,20 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             extension_settings=config.mdx_configs,
         )
 
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
+    @event_priority(-100)
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """Material's folder is left out for as long as MkDocs lists the theme's files."""
+        self._theme_folders = config.theme.dirs
+        config.theme.dirs = [own for own in config.theme.dirs if Path(own) != material.FOLDER]
+
+    @event_priority(100)
+    def _restore_material(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        config.theme.dirs = self._theme_folders
+        for file in material.assets(config):
+            if file.src_uri not in files.src_uris:
+                files.append(file)
+
+    def _replace_pages(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         assert self._pipeline
         pages, titles = self._pipeline.pages, self._publisher.titles
         private = pages.pictures_only_outside(self._site.pages)
@@ -124,7 +135,7 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             if not is_page(file.src_uri)
             and not pages.listing(f"docs/{file.src_uri}")
             and f"docs/{file.src_uri}" not in private
-            and _is_needed(file.src_uri)
+            and not file.src_uri.endswith("/types.d.ts")
         ]
         for file in kept:
             if file.src_uri.startswith("assets/editorial/") and file.src_uri.endswith(".js"):
@@ -136,30 +147,40 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             for path in titles
         ]
         self._paths = {_as_markdown(path): path for path in titles}
-        _cache_templates(TEMPLATES)
-        # The other pages are rendered while the snippets run.
-        running_last = sorted(titles, key=self._pipeline.is_running)
-        is_cold = self._pipeline.memo.stored_anew > _FEW_PAGES
-        is_idle = not any(map(self._pipeline.is_running, titles))
-        is_large = self._pipeline.memo.stored_anew > _MANY_PAGES
-        self._is_hasty = self._is_preview and self._is_first_build and is_large and is_idle
-        self._is_first_build = False
-        with working_ahead(self._output, running_last if is_cold and is_idle else []):
-            self._outputs = {path: self._output(path) for path in running_last}
+        self._make_outputs(self._pipeline)
         return Files([*kept, *blanks])
 
-    def _output(self, path: str) -> Output:
+    on_files = CombinedEvent(_restore_material, _replace_pages)
+
+    def _make_outputs(self, pipeline: Pipeline) -> None:
+        _cache_templates(TEMPLATES)
+        # The other pages are rendered while the snippets run.
+        paths = sorted(self._publisher.titles, key=pipeline.is_running)
+        is_idle = not pipeline.is_running(paths[-1])
+        to_make = pipeline.memo.stored_anew if is_idle else 0
+        self._is_hasty = self._is_preview and self._is_first_build and to_make > _MANY_PAGES
+        self._is_first_build = False
+        if not (is_idle or self._is_preview):  # a first page is slow, so it is tried while we wait
+            self._publisher.output(paths[-1], None, [], is_checked=False)
+        make = partial(self._output, is_checked=not self._is_hasty)
+        with working_ahead(make, paths if to_make > _FEW_PAGES else []):
+            self._outputs = {path: make(path) for path in paths}
+
+    def _output(self, path: str, is_checked: bool = True) -> Output:
         assert self._pipeline
         record, findings = None, []
         if page := self._site.pages.get(path):
-            record = self._pipeline.record(path, wait=not self._is_preview)
+            if self._watcher:
+                record = self._pipeline.record_so_far(path, self._watcher.ask_for_rebuild)
+            else:
+                record = self._pipeline.record(path)
             self._records[path] = record
             self._files |= self._publisher.shown_files(page, record)
-            if not self._is_hasty:
+            if is_checked:
                 findings = self._pipeline.findings(path, record)
                 self._findings += findings
                 self._files |= self._publisher.fetched_files(page, record)
-        return self._publisher.output(path, record, findings, is_checked=not self._is_hasty)
+        return self._publisher.output(path, record, findings, is_checked)
 
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -172,7 +193,9 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         page.toc = TableOfContents([AnchorLink(escape(t), a, 2) for a, t in output.contents])
         return output.html
 
+    @event_priority(100)
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        env.loader = FileSystemLoader(config.theme.dirs)
         for finding in sorted(set(self._findings)):
             log.error("%s", finding)
         if self._findings and not self._is_preview:
@@ -196,7 +219,6 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
             self._pipeline.memo.remove_unused_files()
         assets.write(Path(config.site_dir), files, self._project, self._is_offline)
         if self._is_hasty and self._watcher:
-            self._is_hasty = False
             work_behind(self._output, list(self._site.pages), self._watcher.ask_for_rebuild)
         self._watch_inputs()
 
@@ -210,12 +232,6 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def _watch_inputs(self) -> None:
         if self._watcher and self._pipeline:
             self._watcher.watch_inputs(self._pipeline.inputs())
-
-
-def _is_needed(theme_file: str) -> bool:
-    """Material also ships source maps, and a search that we do not use."""
-    is_spare = theme_file.startswith(_MATERIALS_SEARCH) or theme_file.endswith((".map", ".d.ts"))
-    return not (theme_file.startswith("assets/") and is_spare)
 
 
 def _as_markdown(path: str) -> str:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from editorial.project import is_page, page_stem
@@ -27,6 +28,16 @@ def download(page: Placed, ending: str) -> str:
     return asset(page, posixpath.splitext(posixpath.basename(page.path))[0] + ending)
 
 
+@lru_cache(maxsize=4096)
+def _address(path: str, directory_urls: bool) -> str:
+    stem, suffix = posixpath.splitext(path.removeprefix("docs/"))
+    if not is_page(path) or not path.startswith("docs/"):
+        return quote(stem + suffix)
+    if not directory_urls:
+        return quote(f"{stem}.html")
+    return quote(re.sub(r"(^|/)index/$", r"\1", f"{stem}/"))
+
+
 @dataclass(frozen=True)
 class Addresses:
     directory_urls: bool = True
@@ -35,12 +46,7 @@ class Addresses:
 
     def of(self, path: str) -> str:
         """From the site's root, for a file under `docs/` or a place on the site."""
-        stem, suffix = posixpath.splitext(path.removeprefix("docs/"))
-        if not is_page(path) or not path.startswith("docs/"):
-            return quote(stem + suffix)
-        if not self.directory_urls:
-            return quote(f"{stem}.html")
-        return quote(re.sub(r"(^|/)index/$", r"\1", f"{stem}/"))
+        return _address(path, self.directory_urls)
 
     def between(self, page: str, path: str) -> str:
         here, there = self.of(page).split("/")[:-1], self.of(path).split("/")

@@ -58,6 +58,8 @@ class Publisher:
         self._name = name
         self._memo = site.project.memo
         self._renderer = Renderer(site.project, settings)
+        # All that the frame of a page is made from, beside what it reads through the memo.
+        self._facts = [*site.pages.values()], settings, name, has_tools
 
     @cached_property
     def titles(self) -> dict[str, str]:
@@ -73,6 +75,12 @@ class Publisher:
 
     def output(
         self, path: str, record: Record | None, findings: list[Finding], is_checked: bool
+    ) -> Output:
+        arguments = path, record, findings, is_checked, self._facts
+        return self._memo.call(f"output {path}", self._output, *arguments)
+
+    def _output(
+        self, path: str, record: Record | None, findings: list[Finding], is_checked: bool, _: object
     ) -> Output:
         site, title, page = self.site, self.titles[path], self.site.pages.get(path)
         editorial = self._editorial(page, record) if page else None
@@ -177,7 +185,10 @@ class Publisher:
 
     def indexes(self, records: Mapping[str, Record | None]) -> dict[str, Content]:
         files = self._memo.stored("search", _search_files, list(self._search_entries(records)))
-        return files | {"catalog.json": json.dumps(catalog(self.site, self.addresses)).encode()}
+        return files | {"catalog.json": self._memo.call("catalog", self._catalog, self._facts)}
+
+    def _catalog(self, _: object) -> bytes:
+        return json.dumps(catalog(self.site, self.addresses)).encode()
 
     def _search_entries(self, records: Mapping[str, Record | None]) -> Iterator[Content]:
         for path, title in self.titles.items():

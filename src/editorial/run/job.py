@@ -7,7 +7,7 @@ import pickle
 import shutil
 import threading
 from contextlib import suppress
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from editorial.run.reach import helper_texts, input_names
 from editorial.run.record import Record
 from editorial.run.resuming import Kept
 from editorial.run.runner import CAN_FORK
+from editorial.run.seats import Seat
 from editorial.run.worker.order import Order, Outcome, Task, Touched
 
 
@@ -42,8 +43,9 @@ class Job:
     def modules(self) -> set[str]:
         return self.page.snippet.imported.union(*(s.request.modules() for s in self.page.steps))
 
-    def run(self, launcher: Launcher, mirror: Mirror, kept: Kept | None = None) -> Record:
+    def run(self, seat: Seat, kept: Kept | None = None) -> Record:
         """With `kept`, the run leaves its checkpoints there."""
+        launcher, mirror = seat
         try:
             mirror.refresh()
             folder = self._write_order(mirror, {}, kept.address if kept else "")
@@ -63,18 +65,15 @@ class Job:
 
     def resume(self, kept: Kept) -> Record | None:
         """What a full run would show, if a checkpoint can give it. It is not for storing."""
+        mirror = kept.seat.mirror
         with kept.in_use:
             for line in kept.lines_for(self.page):
                 with suppress(ServerGone, OSError):  # such as one that made room for a later one
-                    folder = self._write_order(kept.mirror, kept.known(self.page))
-                    outcome = self._execute(line, "fork", kept.mirror, folder)
-                    return Record(
-                        request=records.request_digest(self.page),
-                        results=outcome["results"],
-                        figures={name: svg.encode() for name, svg in outcome["figures"].items()},
-                        libraries=kept.libraries,
-                        failures=[Finding(*failure) for failure in outcome["failures"]],
-                    )
+                    folder = self._write_order(mirror, kept.known(self.page))
+                    outcome = self._execute(line, "fork", mirror, folder)
+                    # A failure before any cell or step is the checkpoint's, and not the author's.
+                    if (folder / "trace").stat().st_size or not outcome["failures"]:
+                        return replace(self._shown(outcome), libraries=kept.libraries)
         return None
 
     def _execute(self, line: Line, how: str, mirror: Mirror, folder: Path) -> Outcome:
@@ -138,6 +137,15 @@ class Job:
         (folder / "order.pickle").write_bytes(pickle.dumps(order))
         return folder
 
+    def _shown(self, outcome: Outcome) -> Record:
+        """Without what tells whether it is stale."""
+        return Record(
+            request=records.request_digest(self.page),
+            results=outcome["results"],
+            figures={name: svg.encode() for name, svg in outcome["figures"].items()},
+            failures=[Finding(*failure) for failure in outcome["failures"]],
+        )
+
     def _record(self, outcome: Outcome, mirror: Mirror) -> Record:
         touched = outcome["touched"]
         helpers = helper_texts(self.project, touched["paths"])
@@ -150,8 +158,8 @@ class Job:
         indirect |= {distribution(package) for package in packages if not versions([package])}
         names = input_names(self.project, self.page, touched["paths"])
         covers = partial(surroundings.covers, self.project)
-        failures = [Finding(*failure) for failure in outcome["failures"]]
-        failures += [
+        shown = self._shown(outcome)
+        shown.failures += [
             Finding(path, 1, f"the file cannot be copied for the run of {self.page.path}: {cause}")
             for path, cause in mirror.failed.items()
             if covers(names, path)
@@ -162,15 +170,12 @@ class Job:
         # The states are taken first, so a save can fall only before this look or after both.
         changed = mirror.changed()
         inputs |= {n: "changed during the run" for n in names for p in changed if covers({n}, p)}
-        return Record(
-            request=records.request_digest(self.page),
-            results=outcome["results"],
-            figures={name: svg.encode() for name, svg in outcome["figures"].items()},
+        return replace(
+            shown,
             inputs=inputs,
             libraries=libraries,
             style=records.style_digest() if outcome["figures"] else "",
             cost=2 ** math.ceil(math.log2(max(outcome["seconds"], 1))),
-            failures=failures,
         )
 
 

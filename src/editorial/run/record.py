@@ -1,10 +1,10 @@
 """What a run leaves behind, how it is stored, and when it is stale."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -18,6 +18,7 @@ STYLE = Path(__file__).with_name("figures.mplstyle")
 # Raise this when a stored result changes its form or its meaning.
 _FORMAT = 1
 _STORED = ("request", "cost", "libraries", "inputs", "style", "results")
+Look = Callable[[str], str | None]  # gives the state of an input
 
 
 @dataclass(eq=False)
@@ -50,23 +51,22 @@ def style_digest() -> str:
     return text_digest(STYLE.read_bytes())
 
 
-def surroundings_hold(project: Project, record: Record) -> bool:
+def surroundings_hold(record: Record, look: Look) -> bool:
     """Whether the files, libraries and style that the run saw are still the same."""
     inputs = record.inputs | {f"library:{name}": v for name, v in record.libraries.items()}
-    if any(state(project, f"library:{name}") is None for name in record.libraries):
+    if any(look(f"library:{name}") is None for name in record.libraries):
         # It cannot run here, as with PyTorch on a fresh clone, so no version can matter.
         inputs = {name: seen for name, seen in inputs.items() if not name.startswith("library:")}
     has_style = not record.style or record.style == style_digest()
-    return has_style and all(holds(project, name, seen) for name, seen in inputs.items())
+    return has_style and all(holds(name, look(name), seen) for name, seen in inputs.items())
 
 
-def load_fresh(project: Project, page: str, request: str) -> Record | None:
-    record = load(project, page)
-    return (
-        record
-        if record and record.request == request and surroundings_hold(project, record)
-        else None
-    )
+def load_fresh(
+    project: Project, page: str, request: str, look: Look | None = None
+) -> Record | None:
+    record, look = load(project, page), look or partial(state, project)
+    is_fresh = record and record.request == request and surroundings_hold(record, look)
+    return record if is_fresh else None
 
 
 def figure_file(name: str) -> str:

@@ -3,30 +3,32 @@
 import os
 import socket
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from editorial.read.page import Page
-from editorial.run.launcher import Launcher, Line
-from editorial.run.mirror import Mirror
+from editorial.run.launcher import Line
 from editorial.run.record import Record
+from editorial.run.seats import Seat, Seats
+
+if TYPE_CHECKING:
+    from editorial.run.job import Job
 
 
 class Kept:
-    """It has the mirror to itself, since the checkpoints' working folder is in there."""
+    """It has the seat to itself, since the checkpoints' working folder is in there."""
 
-    def __init__(self, page: Page, launcher: Launcher, mirror: Mirror) -> None:
+    def __init__(self, page: Page, seat: Seat) -> None:
         self.page = page
-        self.launcher = launcher
-        self.mirror = mirror
+        self.seat = seat
         self.in_use = threading.Lock()
-        self.address = str(mirror.root.parent / "line")
+        self.address = str(seat.mirror.root.parent / "line")
         self._lines: dict[int, Line] = {}  # by the index of the last cell that has run
         self.libraries: dict[str, str] = {}
         self._results: list[Any] = []
         self._disk: dict[str, int] = {}
-        self._is_open = True
         self._listener = socket.socket(socket.AF_UNIX)
         with suppress(OSError):  # with too long a path, there are no checkpoints
             Path(self.address).unlink(missing_ok=True)
@@ -51,10 +53,11 @@ class Kept:
 
     def lines_for(self, page: Page) -> list[Line]:
         """The checkpoints before which nothing has changed, the latest first."""
-        if page.path != self.page.path or not self._lines or not self.launcher.is_usable:
+        launcher, mirror = self.seat
+        if page.path != self.page.path or not self._lines or not launcher.is_usable:
             return []
         # A checkpoint is a copy of the memory, and not of any file that the snippet wrote.
-        if self.mirror.changed() - {page.path, page.snippet.path} or self._stamps() != self._disk:
+        if mirror.changed() - {page.path, page.snippet.path} or self._stamps() != self._disk:
             return []
         same = (cell for cell in self._lines if _up_to(page, cell) == _up_to(self.page, cell))
         return [self._lines[cell] for cell in sorted(same, reverse=True)]
@@ -66,24 +69,55 @@ class Kept:
         found = (alone.get(repr(step.request)) for step in page.steps)
         return {index: result for index, result in enumerate(found) if result is not None}
 
-    def close(self) -> bool:
-        """False if it was closed already."""
-        was_open, self._is_open = self._is_open, False
+    def close(self) -> None:
         self._listener.close()
-        while self._lines:
-            self._lines.popitem()[1].close()
-        return was_open
+        with self.in_use:
+            while self._lines:
+                self._lines.popitem()[1].close()
 
     def _stamps(self) -> dict[str, int]:
         """A folder's time also shows a file that was made and then deleted."""
-        script = self.mirror.root / self.page.snippet.path
+        mirror = self.seat.mirror
+        script = mirror.root / self.page.snippet.path
         paths = [
             path
-            for top in (self.mirror.root, self.mirror.temporary)
+            for top in (mirror.root, mirror.temporary)
             for folder, _, names in os.walk(top)
             for path in (folder, *(f"{folder}/{name}" for name in names))
         ]
         return {path: os.lstat(path).st_mtime_ns for path in paths if path != str(script)}
+
+
+class Keeper:
+    """Holds the checkpoints of the page that was last run through it."""
+
+    def __init__(self, seats: Seats) -> None:
+        self._seats = seats
+        self._lock = threading.Lock()
+        self._kept: Kept | None = None
+
+    def run(self, job: "Job", early: Callable[[Record], None]) -> Record:
+        if (last := self._kept) and (resumed := job.resume(last)) and not job.cancelled.is_set():
+            early(resumed)
+        kept, is_whole = Kept(job.page, self._seats.take()), False
+        try:
+            record = job.run(kept.seat, kept)
+            if not job.cancelled.is_set():
+                kept.collect(record)
+                is_whole = True
+        finally:
+            (self.keep if is_whole else self._drop)(kept)
+        return record
+
+    def keep(self, kept: Kept | None) -> None:
+        with self._lock:
+            last, self._kept = self._kept, kept
+        if last:
+            self._drop(last)
+
+    def _drop(self, kept: Kept) -> None:
+        kept.close()
+        self._seats.give_back(kept.seat)
 
 
 def _up_to(page: Page, last: int) -> object:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
@@ -11,13 +10,12 @@ from editorial.findings import Finding
 from editorial.project import Project
 from editorial.read.page import Page
 from editorial.run import record as records
-from editorial.run.mirror import Mirror
 from editorial.run.record import Record
+from editorial.run.resuming import Keeper
+from editorial.run.seats import Seats
 
 if TYPE_CHECKING:
     from editorial.run.job import Job
-    from editorial.run.launcher import Launcher
-    from editorial.run.resuming import Kept
 
 # macOS has a fork too, but its system libraries do not survive one.
 CAN_FORK = sys.platform == "linux"
@@ -51,20 +49,16 @@ class Runner:
         self.timeout = timeout
         self.stores = stores
         self._pool = ThreadPoolExecutor(workers or cores())
-        self._lock = threading.Lock()
-        self._launchers: list[Launcher] = []
-        self._idle_mirrors: list[Mirror] = []
-        self._busy = 0
+        self._seats = Seats(project.root)
+        self._keeper = Keeper(self._seats)
         self._jobs: set[Job] = set()
-        self._kept: Kept | None = None  # of the page that was last run by itself
 
     def close(self) -> None:
         for job in list(self._jobs):
             job.cancelled.set()
         self._pool.shutdown(cancel_futures=True)
-        self._replace_kept(None)
-        while self._launchers:
-            self._launchers.pop().close()
+        self._keeper.keep(None)
+        self._seats.close()
 
     def cancel(self, page: str) -> None:
         for job in list(self._jobs):
@@ -89,45 +83,20 @@ class Runner:
         return futures
 
     def _run(self, job: "Job", early: Early | None) -> Record:
-        from editorial.run.resuming import Kept
-
-        launcher, mirror = self._take_seat()
-        kept = Kept(job.page, launcher, mirror) if early and CAN_FORK else None
         try:
-            resumed = job.resume(last) if kept and (last := self._kept) else None
-            if early and resumed and not job.cancelled.is_set():
-                early(resumed)
-            record = job.run(launcher, mirror, kept)
-            if kept and not job.cancelled.is_set():
-                kept.collect(record)
-                self._replace_kept(kept)
+            if early and CAN_FORK:
+                record = self._keeper.run(job, early)
+            else:
+                seat = self._seats.take()
+                try:
+                    record = job.run(seat)
+                finally:
+                    self._seats.give_back(seat)
         finally:
             self._jobs.discard(job)
-            with self._lock:
-                self._busy -= 1
-            if not kept:
-                self._give_back(launcher, mirror)
-            elif kept is not self._kept:
-                self._drop(kept)
         if self.stores and not (job.reseed or job.cancelled.is_set()):
             self._store(job.page.path, record)
         return record
-
-    def _replace_kept(self, kept: "Kept | None") -> None:
-        with self._lock:
-            last, self._kept = self._kept, kept
-        if last:
-            self._drop(last)
-
-    def _drop(self, kept: "Kept") -> None:
-        with kept.in_use:
-            if kept.close():
-                self._give_back(kept.launcher, kept.mirror)
-
-    def _give_back(self, launcher: "Launcher", mirror: Mirror) -> None:
-        with self._lock:
-            if launcher is self._launchers[-1]:
-                self._idle_mirrors.append(mirror)
 
     def _store(self, page: str, record: Record) -> None:
         if record.failures:
@@ -140,21 +109,3 @@ class Runner:
             record.failures.append(
                 Finding(page, 1, f"its record cannot be written: {error.strerror}")
             )
-
-    def _take_seat(self) -> tuple["Launcher", Mirror]:
-        from tempfile import mkdtemp
-
-        from editorial.run.launcher import Launcher
-
-        with self._lock:
-            if not (self._launchers and self._launchers[-1].is_usable):
-                self._launchers.append(Launcher())
-                self._idle_mirrors.clear()
-            while len(self._launchers) > 1 and not self._busy:
-                self._launchers.pop(0).close()
-            self._busy += 1
-            launcher = self._launchers[-1]
-            if self._idle_mirrors:
-                return launcher, self._idle_mirrors.pop()
-            seat = launcher.scratch / mkdtemp(dir=launcher.scratch)
-            return launcher, Mirror(self.project.root, seat / "project")

@@ -53,8 +53,7 @@ def is_written(project: Project, path: str) -> bool:
     return top == "docs" and is_page(path)
 
 
-def holds(project: Project, name: str, seen: str | None) -> bool:
-    now = state(project, name)
+def holds(name: str, now: str | None, seen: str | None) -> bool:
     # What a library needs differs from one system to another.
     return now == seen or (now is None and name.startswith("library:"))
 

@@ -28,6 +28,11 @@ class _Checkpoint(NamedTuple):
     memory: int
 
 
+class _OpenFile(NamedTuple):
+    stat: os.stat_result
+    position: int | None  # None for a connection that a library keeps idle
+
+
 class Checkpoints:
     def __init__(self, address: str, resume: Callable[[str], NoReturn]) -> None:
         self._address = address
@@ -59,7 +64,7 @@ class Checkpoints:
         with suppress(psutil.Error):
             self._kept.pop(nearest).process.kill()
 
-    def _leave_copy(self, cell: int, files: dict[int, int | None]) -> psutil.Process:
+    def _leave_copy(self, cell: int, files: dict[int, _OpenFile]) -> psutil.Process:
         """By two forks, so that it is no child of the run, and does not end with it."""
         generator = random.getstate()  # Python seeds it afresh in every fork
 
@@ -104,21 +109,18 @@ def _descriptors() -> set[int]:
     return {int(name) for name in os.listdir(folder) if os.path.lexists(folder / name)}
 
 
-def _open_files(own: set[int]) -> dict[int, int | None] | None:
-    """The position in each that is read, and None for a connection that a library keeps idle.
-
-    None for all if one is written to or is a pipe, since two processes cannot share that.
-    """
+def _open_files(own: set[int]) -> dict[int, _OpenFile] | None:
+    """None if one is written to or is a pipe, since two processes cannot share that."""
     import fcntl
 
-    files: dict[int, int | None] = {}
+    files = {}
     for descriptor in _descriptors() - own:
-        mode = os.fstat(descriptor).st_mode
+        found = os.fstat(descriptor)
         is_read = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_ACCMODE == os.O_RDONLY
-        if stat.S_ISREG(mode) and is_read:
-            files[descriptor] = os.lseek(descriptor, 0, os.SEEK_CUR)
-        elif stat.S_ISSOCK(mode) and _is_to_another_host(descriptor):
-            files[descriptor] = None
+        if stat.S_ISREG(found.st_mode) and is_read:
+            files[descriptor] = _OpenFile(found, os.lseek(descriptor, 0, os.SEEK_CUR))
+        elif stat.S_ISSOCK(found.st_mode) and _is_to_another_host(descriptor):
+            files[descriptor] = _OpenFile(found, None)
         else:
             return None
     return files
@@ -129,11 +131,14 @@ def _is_to_another_host(descriptor: int) -> bool:
         return connection.family != socket.AF_UNIX
 
 
-def _reopen(files: dict[int, int | None]) -> None:
+def _reopen(files: dict[int, _OpenFile]) -> None:
     """Forks share a file's position. A connection looks closed, so its library makes a new one."""
-    for descriptor, position in files.items():
-        path = os.devnull if position is None else f"/proc/self/fd/{descriptor}"
-        own = os.open(path, os.O_RDONLY)
-        os.lseek(own, position or 0, os.SEEK_SET)
-        os.dup2(own, descriptor, inheritable=False)
-        os.close(own)
+    # A library may close its files in a fork, as Matplotlib does with fonts.
+    for descriptor in files.keys() & _descriptors():
+        before, position = files[descriptor]
+        if os.path.samestat(os.fstat(descriptor), before):
+            path = os.devnull if position is None else f"/proc/self/fd/{descriptor}"
+            own = os.open(path, os.O_RDONLY)
+            os.lseek(own, position or 0, os.SEEK_SET)
+            os.dup2(own, descriptor, inheritable=False)
+            os.close(own)
