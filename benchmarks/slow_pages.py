@@ -1,11 +1,12 @@
-"""From saving a new claim on each of the slowest real pages to seeing it checked in the preview.
+"""From saving an edit of each of the slowest real pages to seeing it checked in the preview.
 
 python benchmarks/slow_pages.py --pages 5
 
-The first claim on a page waits for a full run, and the later ones are resumed from a checkpoint.
+The first claim on a page waits for a full run, and later edits are resumed from a checkpoint.
 """
 
 import argparse
+import re
 import tempfile
 import time
 from dataclasses import replace
@@ -14,7 +15,7 @@ from pathlib import Path
 from authors import ROOT, clone
 from timing import Preview, preview
 
-from editorial.project import Project, page_stem, record_folder
+from editorial.project import Project, page_stem, record_folder, snippet_path
 from editorial.run.record import load
 
 
@@ -25,18 +26,34 @@ def slowest(count: int) -> list[str]:
 
 
 def claim_to_refresh(server: Preview, page: str, number: int) -> float:
-    """It returns only when the full run has stored its record."""
-    folder = server.subject.folder
-    record = folder / record_folder(page) / "record.json"
-    before, start = record.read_bytes(), time.perf_counter()
-    with (folder / page).open("a") as file:
+    start = time.perf_counter()
+    with (server.subject.folder / page).open("a") as file:
         file.write(f"\nIt has [{number}]{{= len(range({number}))}} steps.\n")
     server.page_with(f'data-source="len(range({number}))"')
-    seconds = time.perf_counter() - start
-    while record.read_bytes() == before:
+    return time.perf_counter() - start
+
+
+def edit_last_label(snippet: Path) -> None:
+    text = snippet.read_text("utf-8")
+    *_, label = re.finditer(r'(?:xlabel|title)[(=]f?"', text)
+    snippet.write_text(f"{text[: label.end()]}The {text[label.end() :]}", "utf-8")
+
+
+def measure(server: Preview, page: str) -> list[float]:
+    """The claim that comes with the edited label shows when the run has arrived."""
+    folder = server.subject.folder
+    record = folder / record_folder(page) / "record.json"
+    row = [claim_to_refresh(server, page, 71)]
+    stored = record.read_bytes()
+    time.sleep(2)
+    row.append(claim_to_refresh(server, page, 72))
+    time.sleep(2)
+    edit_last_label(folder / snippet_path(page))
+    row.append(claim_to_refresh(server, page, 73))
+    while record.read_bytes() == stored:  # the full run must not slow the next page
         time.sleep(0.1)
-    time.sleep(3)  # for the refresh that the record asks for
-    return seconds
+    time.sleep(2)
+    return row
 
 
 def main() -> None:
@@ -47,11 +64,11 @@ def main() -> None:
         subject = clone(Path(scratch, "site"))
         with preview(subject) as server:
             server.page_with(subject.prose[1], without="You can read now")
-            print("| Seconds | Full run | Resumed |\n|---|---|---|")
+            print("| Seconds | Full run | A new claim | The last label |\n|---|---|---|---|")
             for page in pages:
                 own = replace(server, subject=replace(subject, url=f"{page_stem(page)}/"))
-                full, resumed = (claim_to_refresh(own, page, number) for number in (71, 72))
-                print(f"| {page_stem(page)} | {full:.3g} | {resumed:.3g} |", flush=True)
+                cells = " | ".join(f"{seconds:.3g}" for seconds in measure(own, page))
+                print(f"| {page_stem(page)} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

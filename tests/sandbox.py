@@ -117,11 +117,11 @@ class Sandbox:
         return subprocess.run(command, cwd=self.root, check=True, capture_output=True).stdout
 
     @contextlib.contextmanager
-    def serving(self):
+    def serving(self, *options):
         with socket.create_server(("127.0.0.1", 0)) as free:
             address = f"127.0.0.1:{free.getsockname()[1]}"
         with (self.root / ".log").open("w") as log:
-            process = self.start("mkdocs", "serve", "-a", address, stdout=log, stderr=log)
+            process = self.start("mkdocs", "serve", "-a", address, *options, stdout=log, stderr=log)
         try:
             yield Preview(f"http://{address}/", process)
         finally:

@@ -6,7 +6,7 @@ from sandbox import ROOT
 
 from editorial.project import Project
 from editorial.publish.addresses import Addresses
-from editorial.read.variants import shown_instances
+from editorial.read.variants import first_shown
 from editorial.run import record as records
 
 from .pages import CODE, MOCK, SHORT, answer, part, press, write_code
@@ -208,7 +208,7 @@ def test_the_browser_accepts_every_answer_of_the_real_site(visit, real, real_sit
     for page in real_site.problems:
         if any(part.template for part in page.parts):
             results = records.load(Project(ROOT), page.path).results
-            page = next(shown_instances(page, results, only_templates=False)).page
+            page = first_shown(page, results).page
         answers = {
             p.label: p.exercise.solution.code if p.exercise else p.answer for p in page.parts
         }

@@ -64,6 +64,12 @@ def test_a_run_that_ends_during_the_first_build_is_shown(box, tmp_path):
         assert preview.shows('data-value="1"')
 
 
+def test_a_preview_that_will_not_refresh_waits_for_the_run(box):
+    box.problem("[1]{= x}", "import time\ntime.sleep(1)\nx = 1")
+    with box.serving("--no-livereload") as preview:
+        assert preview.shows('data-value="1"')
+
+
 def test_a_slow_snippet_holds_up_no_other_page(box):
     box.problem("[1]{= x}").problem(code="import time\ntime.sleep(99)", name="2-slow")
     with box.serving() as preview:

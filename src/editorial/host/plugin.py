@@ -7,8 +7,10 @@ import os
 from functools import partial
 from html import escape
 from pathlib import Path
+from threading import Timer
 from typing import Any, cast
 
+import click
 from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.defaults import MkDocsConfig
@@ -43,6 +45,7 @@ log = logging.getLogger("mkdocs.plugins.editorial")
 _OUR_OWN = ("toc", "tables", "fenced_code")
 _FEW_PAGES = 8  # making so many afresh is not worth another process
 _MANY_PAGES = 80  # with so many results to make, the preview shows the pages before it checks them
+_IDLE_SECONDS = 0.2
 _SPARE_WORKERS = 2  # in the preview, so that slow snippets cannot hold up a quick one
 
 
@@ -52,12 +55,12 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         self._is_offline = "EDITORIAL_OFFLINE" in os.environ
         self._pipeline: Pipeline | None = None
         self._watcher: Watcher | None = None
-        self._is_first_build = True
+        self._is_serving = False  # it is not, during the preview's first build
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_preview = command == "serve"
         atexit.register(gc.freeze)  # or Python takes every page apart before it exits
-        # A first build keeps nearly all that it makes, so looking for garbage is wasted time.
+        # A build keeps nearly all that it makes, so looking for garbage is wasted time.
         gc.set_threshold(100_000)
         font.cut_in_background()
 
@@ -79,7 +82,7 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         pipeline.memo.refresh()
         self._site = pipeline.site(with_drafts=self._is_preview)
         # The snippets start now, and run while MkDocs gets ready.
-        pipeline.start(pipeline.stale(self._site.pages), may_resume=self._is_preview)
+        pipeline.start(pipeline.stale(self._site.pages), may_resume=bool(self._watcher))
         self._findings: list[Finding] = []
         self._publisher = Publisher(
             self._site, self._settings(config), config.site_name, not self._is_offline
@@ -98,7 +101,9 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         return any(spec and spec.match_file(path.removeprefix("docs/")) for spec in patterns)
 
     def _open_pipeline(self) -> Pipeline:
-        if not self._is_preview:
+        command = click.get_current_context(silent=True)
+        # A preview that will not refresh has to wait for everything, as a build does.
+        if not self._is_preview or (command and not command.params.get("livereload", True)):
             return Pipeline(self._project)
         self._watcher = Watcher(self._project)
         return Pipeline(self._project, Runner(self._project, workers=cores() + _SPARE_WORKERS))
@@ -158,9 +163,8 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         paths = sorted(self._publisher.titles, key=pipeline.is_running)
         is_idle = not pipeline.is_running(paths[-1])
         to_make = pipeline.memo.stored_anew if is_idle else 0
-        self._is_hasty = self._is_preview and self._is_first_build and to_make > _MANY_PAGES
-        self._is_first_build = False
-        if not (is_idle or self._is_preview):  # a first page is slow, so it is tried while we wait
+        self._is_hasty = bool(self._watcher) and not self._is_serving and to_make > _MANY_PAGES
+        if not (is_idle or self._watcher):  # a first page is slow, so it is tried while we wait
             self._publisher.output(paths[-1], None, [], is_checked=False)
         make = partial(self._output, is_checked=not self._is_hasty)
         with working_ahead(make, paths if to_make > _FEW_PAGES else []):
@@ -221,11 +225,13 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         if self._is_hasty and self._watcher:
             work_behind(self._output, list(self._site.pages), self._watcher.ask_for_rebuild)
         self._watch_inputs()
+        if self._is_serving:  # the last build's garbage goes once the browser has its page
+            Timer(_IDLE_SECONDS, gc.collect).start()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         assert self._watcher
+        self._is_serving = True
         gc.freeze()
-        gc.set_threshold(2_000)
         self._watcher.take_over(server, [config.docs_dir, config.config_file_path])
         self._watch_inputs()
 

@@ -27,7 +27,7 @@ from editorial.read.links import heading_anchors
 from editorial.read.nodes import Citation
 from editorial.read.page import Page
 from editorial.read.pages import Pages
-from editorial.read.variants import shown_instances
+from editorial.read.variants import first_shown, shown_instances
 from editorial.run.record import Record, figure_file
 
 _SECTION = re.compile(r'<section class="ed-part".*?</section>', re.DOTALL)
@@ -97,7 +97,7 @@ class Renderer:
 
     def _gather(self, page: Page, record: Record | None) -> Evidence:
         run = record
-        if record and (first := next(shown_instances(page, record.results, False), None)):
+        if record and (first := first_shown(page, record.results)):
             page, run = first.page, replace(record, results=first.results)
         evidence = Evidence(page, run, supplies(self._memo.project, page, record))
         for path in evidence.supplies:  # the record follows all of a file but its line ends

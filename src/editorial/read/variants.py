@@ -1,7 +1,9 @@
 """A page with the blanks of its templates filled in: one such page for each variant."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -18,8 +20,30 @@ class Instance(NamedTuple):
     results: list[Any]  # one for each of its steps
 
 
-def instances(page: Page, results: list[Any], only_templates: bool = True) -> Iterator[Instance]:
-    """Each has the lines of `page`. Reading only its templates is several times quicker."""
+def instances(page: Page, results: list[Any]) -> list[Instance]:
+    """Each has the lines of `page`, but only its templates: that is several times quicker."""
+    return _instances(page, json.dumps(results))
+
+
+def shown_instances(page: Page, results: list[Any]) -> list[Instance]:
+    """As readers get them, with their options moved round."""
+    own = instances(page, results)
+    _instances.cache_clear()  # they are changed here, and so cannot be checked again
+    return [_shown(instance, number) for number, instance in enumerate(own)]
+
+
+def first_shown(page: Page, results: list[Any]) -> Instance | None:
+    """The whole page, with the first variant of each template."""
+    first = next(_read(page, results, only_templates=False), None)
+    return first and _shown(first, 0)
+
+
+@lru_cache(maxsize=1)  # a page is published just after it is checked
+def _instances(page: Page, results: str) -> list[Instance]:
+    return list(_read(page, json.loads(results), only_templates=True))
+
+
+def _read(page: Page, results: list[Any], only_templates: bool) -> Iterator[Instance]:
     drawn = {
         step.subject: result["variants"]
         for step, result in zip(page.steps, results, strict=True)
@@ -34,15 +58,11 @@ def instances(page: Page, results: list[Any], only_templates: bool = True) -> It
         yield Instance(instance, [known.get(place) for place in _places(instance)])
 
 
-def shown_instances(
-    page: Page, results: list[Any], only_templates: bool = True
-) -> Iterator[Instance]:
-    """As readers get them, with their options moved round."""
-    for number, instance in enumerate(instances(page, results, only_templates)):
-        for part in instance.page.parts:
-            if part.found is not None and part.options and part.solutions:
-                _turn_options(part, places=number + number // 3)
-        yield instance
+def _shown(instance: Instance, number: int) -> Instance:
+    for part in instance.page.parts:
+        if part.found is not None and part.options and part.solutions:
+            _turn_options(part, places=number + number // 3)
+    return instance
 
 
 def _places(page: Page) -> Iterator[tuple[type, int, int]]:
