@@ -31,7 +31,7 @@ def _answers(catalog: Any, luck: random.Random, now: int) -> Stored:
     others = [(key, 0) for key, part in parts if "variants" not in part]
     for n in range(3650):
         part, variants = luck.choice(templates if n % 10 else others)
-        item = {"part": part, "at": now - (n + 1) * DAY // 10}
+        item: dict[str, Any] = {"part": part, "at": now - (n + 1) * DAY // 10}
         if variants:
             item["variant"] = luck.randrange(variants)
         answer = f"{part}~{item['variant']}" if variants else part

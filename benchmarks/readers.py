@@ -179,7 +179,8 @@ def python(bench: Bench) -> None:
 def main() -> None:
     jobs = {job.__name__: job for job in (maths, search, tools, python)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=jobs, default=list(jobs))
+    # The first press of Run downloads Python for a minute, so it is timed only on request.
+    parser.add_argument("--only", nargs="+", choices=jobs, default=["maths", "search", "tools"])
     parser.add_argument("--seed", type=int, default=1, help="draws the queries and the history")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:

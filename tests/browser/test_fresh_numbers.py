@@ -115,6 +115,8 @@ def test_what_was_missed_comes_back_and_the_home_page_says_so(visit, small):
     answer(page, "1.2", "1/2")
     press(page, "Next question")
     expect(page.locator("#tool h2")).to_have_text("Done: 2 of 2 solved")
+    expect(page.locator("#tool")).to_contain_text("The next part comes back on")
+    expect(page.locator("#tool")).not_to_contain_text("Still due")
 
     for days, words in ((2, "Nothing is due"), (1, "Question 1 of 2")):
         let_days_pass(page, days)
