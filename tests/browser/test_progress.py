@@ -185,6 +185,14 @@ def test_the_finders_filters_live_in_its_address(imported, small):
     expect(imported.locator(".ed-sheet .ed-part h2")).to_have_text(["1.4 A proof"])
 
 
+def test_the_finder_lists_each_round_under_its_contest(visit, small):
+    page = visit(small + "practice/?round=Round+1")
+    rounds = page.locator("select:has(optgroup)")
+    expect(rounds).to_have_value("Round 1")
+    expect(rounds.locator("[label=USAAIO] option")).to_have_text(["Round 1", "Mock 1", "Bank"])
+    expect(page.locator(".ed-found .ed-card")).to_have_count(2)
+
+
 def test_pages_from_the_back_forward_cache_catch_up(caching_page, small):
     page = caching_page
     page.goto(small + "practice/?progress=unsolved&topic=calculus")

@@ -63,3 +63,13 @@ def test_the_key_of_a_whole_paper_is_one_page(visit, real):
     expect(page.locator(".ed-key-line", has_text="2.3").first).to_contain_text("5 pt B")
     [text] = printed(page)
     assert "USAAIO 2026 Round 1: key" in text and "25,557,032" in text
+
+
+def test_the_chooser_opens_on_a_real_paper_and_names_parts_and_primers(visit, small):
+    page = visit(small + SHEET)
+    papers = page.get_by_label("Choose parts from")
+    expect(papers).to_have_value("usaaio/2030/round-1")
+    expect(page.get_by_role("checkbox", name="1.2 A number")).to_be_visible()
+    papers.select_option("learn")
+    page.get_by_role("checkbox", name="1.1 Start").check()
+    expect(page.locator(".ed-problem-title small")).to_have_text("Learn, Primer 1")

@@ -62,3 +62,11 @@ def test_init_writes_workflows_and_no_path_of_this_computer(box):
     if not shutil.which("actionlint"):
         pytest.skip("actionlint is not installed")
     subprocess.run(["actionlint", *club.root.glob(".github/workflows/*")], check=True)
+
+
+def test_real_papers_are_listed_before_mocks_and_the_bank(box):
+    papers = ["usaaio/2026/round-1", "usaaio/2025/round-1", "usaaio/2027/mock-1", "usaaio/bank"]
+    for paper in papers:
+        box.write(f"docs/{paper}/1-one.md", FRONT + PART.format("Because."))
+    box.html("usaaio/")
+    assert [paper["id"] for paper in json.loads(box.read("site/catalog.json"))["papers"]] == papers

@@ -35,7 +35,7 @@ def test_every_list_follows_the_sequence_and_then_the_numbers(box):
     page = box.read("site/learn/0-arrays/index.html")
     assert [name for name in texts(page, ".md-nav--primary a") if name in titles] == titles
     assert texts(page, ".md-footer__title .md-ellipsis") == ["Sums", "Slopes"]
-    assert texts(page, ".ed-eyebrow") == ["Learn · Step 2 of 4 (Primer 0)"]
+    assert texts(page, ".ed-eyebrow") == ["Learn · Primer 0, the 2nd of 4 lessons"]
 
     ids = [entry["id"] for entry in json.loads(box.read("site/catalog.json"))["problems"]]
     assert ids[:4] == ["learn/11", "learn/0", "learn/2", "learn/10"]

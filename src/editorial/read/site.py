@@ -114,7 +114,10 @@ class Site:
 
     @cached_property
     def papers(self) -> dict[str, Paper]:
-        """By folder: a site's own contests, then ours in their order, and the newest year first."""
+        """By folder: a site's own contests, then ours in their order.
+
+        In each, the real papers come before the mocks and the bank, and the newest year first.
+        """
         papers: dict[str, Paper] = {}
         for page in self.pages.values():
             if page.contest:
@@ -127,7 +130,10 @@ class Site:
         places = {section: place for place, section in enumerate(SECTIONS)}
         order = sorted(
             papers.values(),
-            key=lambda p: (places.get(p.section, -1), p.section, -(p.year or 0), p.id),
+            key=lambda p: (
+                (places.get(p.section, -1), p.section),
+                (p.is_bank, p.is_mock, -(p.year or 0), p.id),
+            ),
         )
         return {paper.folder: paper for paper in order}
 

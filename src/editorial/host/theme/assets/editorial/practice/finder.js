@@ -30,10 +30,24 @@ start((catalog, root) => {
       .map((value) => [value, contests.get(value) ?? value]);
   /** @param {string} name @param {string[][]} options */
   const filter = (name, options) => select([["", "Any"], ...options], query.get(name) ?? "");
+  /** A national round is named by its country, so each contest's rounds stand under its title. */
+  function roundFilter() {
+    const control = filter("round", []);
+    for (const [contest, label] of contests) {
+      const own = catalog.papers.filter((paper) => paper.contest === contest);
+      const real = own.filter(({ mock, bank }) => !mock && !bank).map(({ round }) => round);
+      const rounds = new Set([...real.sort(), ...own.map(({ round }) => round)].filter(Boolean));
+      const options = [...rounds].map((value) =>
+        el("option", { value, selected: value === query.get("round") }, value),
+      );
+      if (options.length) control.append(el("optgroup", { label }, ...options));
+    }
+    return control;
+  }
   const filters = {
     contest: filter("contest", distinct(problems.map(({ from }) => from.contest))),
     year: filter("year", distinct(problems.map(({ from }) => from.year))),
-    round: filter("round", distinct(problems.map(({ from }) => from.round))),
+    round: roundFilter(),
     topic: filter(
       "topic",
       catalog.topics.map(({ name, title }) => [name, title]),

@@ -1,6 +1,7 @@
 // What a sheet holds: the chosen parts with all that they need, or their key.
 import { all, counted, el, sum } from "./dom.js";
 import { excerpt } from "./excerpt.js";
+import { numbered } from "./ids.js";
 import { address, removeHelp, statement } from "./site.js";
 import { titleOf } from "./sitting.js";
 
@@ -68,7 +69,7 @@ function whereTheCodeIs({ notebooks }) {
 export async function problemShown(catalog, { problem, parts }, hasSolutions) {
   const { pieces, specs } = await statement(problem);
   const shown = excerpt(pieces, problem, parts, (element, part) => useOf(element, part, parts));
-  const source = el("small", {}, `${titleOf(catalog, problem.paper)}, Problem ${problem.number}`);
+  const source = el("small", {}, `${titleOf(catalog, problem.paper)}, ${numbered(problem)}`);
   const title = el("h2", { className: "ed-problem-title" }, problem.title, " ", source);
   const hasCode =
     parts.some(({ label, kind }) => kind === "code" || specs[label]?.mode === "notebook") ||

@@ -15,3 +15,6 @@ export function questionOf({ part, variant }) {
   const [problem, label = ""] = part.split("#");
   return { problem, label, variant };
 }
+
+/** As its page names it. Only a primer has a level. @param {Problem} problem */
+export const numbered = ({ level, number }) => `${level ? "Primer" : "Problem"} ${number}`;

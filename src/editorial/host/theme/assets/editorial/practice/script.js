@@ -1,6 +1,7 @@
 // Lays out the questions of a sitting, for the sitting itself and for its report.
 import { all, el } from "./dom.js";
 import { excerpt } from "./excerpt.js";
+import { numbered } from "./ids.js";
 import { address, detached, once, statement, variantAt } from "./site.js";
 import { askedBy } from "./sitting.js";
 
@@ -39,7 +40,7 @@ async function wholeProblem(asked) {
   const { problem } = asked[0];
   const { pieces, specs } = await statement(problem);
   return {
-    script: el("div", {}, heading(`Problem ${problem.number}: ${problem.title}`), ...pieces),
+    script: el("div", {}, heading(`${numbered(problem)}: ${problem.title}`), ...pieces),
     posed: asked.map((own) => ({
       ...own,
       name: own.facts.label,

@@ -70,12 +70,15 @@ async function contents(catalog, choices, ownTitle, view) {
 
 /** The controls that change `chosen`. @param {Catalog} catalog @param {Set<string>} chosen @param {() => unknown} onChange */
 function picker(catalog, chosen, onChange) {
-  const papers = catalog.papers.filter(({ id }) => problemsOf(catalog, id).length);
+  // It opens on the first, and a coach most often wants a contest's paper.
+  const papers = [...catalog.papers].sort(
+    (a, b) => +(a.contest === "learn") - +(b.contest === "learn"),
+  );
   const paper = select(
     papers.map(({ id, title }) => [id, title]),
     choicesOf(catalog, chosen)[0]?.problem.paper ?? "",
   );
-  const boxes = el("div");
+  const boxes = el("div", { className: "ed-picker" });
   /** @param {string[]} keys @param {boolean} isChosen */
   function choose(keys, isChosen) {
     for (const key of keys) chosen[isChosen ? "add" : "delete"](key);
@@ -85,7 +88,7 @@ function picker(catalog, chosen, onChange) {
   function box(problem, part) {
     const input = el("input", { type: "checkbox", checked: chosen.has(keyOf(problem, part)) });
     input.onchange = () => choose([keyOf(problem, part)], input.checked);
-    return el("label", { title: part.title }, input, ` ${part.label}`);
+    return el("label", {}, input, `${part.label} ${part.title}`);
   }
   /** @param {Problem} problem */
   const group = (problem) =>
@@ -102,13 +105,13 @@ function picker(catalog, chosen, onChange) {
   paper.onchange = showBoxes;
   return [
     field("Choose parts from", paper),
-    showBoxes(),
     el(
       "p",
       {},
       forMany("Add the whole paper", () => keysOf(problemsOf(catalog, paper.value)), true),
       forMany("Clear", () => [...chosen], false),
     ),
+    showBoxes(),
   ];
 }
 
