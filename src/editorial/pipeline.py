@@ -66,12 +66,14 @@ class Pipeline:
             if run and run.request == request and self._still_serves(run, look):
                 self._runs[path] = run
                 continue
-            self.runner.cancel(path)  # or the run of an undone edit would store its record
             if record := records.load_fresh(self.project, path, request, look):
                 self._runs[path] = _Run(request, Future())
                 self._runs[path].outcome.set_result(record)
             else:
                 stale.append(path)
+        for path, run in before.items():  # or the run of an undone edit would store its record
+            if self._runs.get(path) is not run:
+                self.runner.cancel(path)
         return stale
 
     def start(self, paths: Iterable[str], may_resume: bool = False) -> list[Future[Record]]:
@@ -135,7 +137,7 @@ class Pipeline:
 
     def _still_serves(self, run: _Run, look: records.Look) -> bool:
         if not run.outcome.done():
-            return True
+            return not (run.page and self.runner.is_overtaken(run.page.path))
         record = run.outcome.result()
         if record.failures and run.page and (page := self.pages.get(run.page.path)):
             # These may cure a failure, or move its line, although they make no record stale.

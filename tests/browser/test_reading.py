@@ -1,6 +1,7 @@
 """The real site, as a reader meets it."""
 
 import gzip
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -79,6 +80,27 @@ def test_a_tool_asks_for_the_catalog_once_and_before_its_modules_have_come(visit
         page.evaluate("(name) => performance.getEntriesByName(name).length", small + "catalog.json")
         == 1
     )
+
+
+@pytest.mark.parametrize("tool", ["", "drill/", "sit/", "plan/", "class/"])
+def test_a_tool_names_in_advance_every_module_that_it_imports(visit, small, tool):
+    page = visit("about:blank")
+    named, asked = set(), set()
+
+    def without_preloads(route):
+        html, link = route.fetch().text(), r'<link rel="modulepreload" href=".*/(.*)">'
+        named.update(re.findall(link, html))
+        route.fulfill(body=re.sub(link, "", html), content_type="text/html")
+
+    page.route(f"{small}practice/{tool}", without_preloads)
+    page.route("**/catalog.json", lambda route: route.fulfill(body="?"))  # so the tool stops there
+    page.route(
+        "**/editorial/practice/*.js",
+        lambda route: (asked.add(route.request.url.rpartition("/")[2]), route.continue_()),
+    )
+    page.goto(f"{small}practice/{tool}")
+    expect(page.get_by_text("could not be loaded")).to_be_visible()
+    assert named == asked
 
 
 def test_our_script_is_small_and_python_waits_for_run(visit, real, built):

@@ -64,6 +64,61 @@ def test_a_run_that_ends_during_the_first_build_is_shown(box, tmp_path):
         assert preview.shows('data-value="1"')
 
 
+@pytest.mark.parametrize(
+    ("fault", "shown"), [("os.abort()", "crashed"), ("time.sleep(99)", "The code is running")]
+)
+def test_the_repair_of_a_helper_ends_its_crash_or_its_run(box, tmp_path_factory, fault, shown):
+    helper, reached = f"snippets/{FOLDER}/helper.py", tmp_path_factory.mktemp("sign") / "reached"
+    box.write(helper, f"import os, time\nos.mkdir({str(reached)!r})\n{fault}\n")
+    with box.problem("[1]{= x}", "from helper import x").serving() as preview:
+        assert eventually(reached.exists) and preview.shows(shown)
+        box.write(helper, "x = 1\n")
+        assert preview.shows('data-value="1"')
+
+
+def test_a_data_folder_is_watched_before_it_exists(box):
+    box.problem("[1]{= x}", "x = int(open('../../../../data/x.txt').read())")
+    with box.serving() as preview:
+        assert preview.shows("FileNotFoundError")
+        time.sleep(0.5)  # for the watching to begin
+        box.write("data/x.txt", "1")
+        assert preview.shows('data-value="1"')
+
+
+def test_a_save_during_the_first_build_is_shown(box):
+    box.problem("Before.").passes()
+    text = box.read(PAGE).replace("Before", "After")
+    box.write("save.py", f"def on_serve(server, **_):\n    open({PAGE!r}, 'w').write({text!r})\n")
+    box.write("mkdocs.yml", box.read("mkdocs.yml") + "hooks: [save.py]\n")
+    with box.serving() as preview:
+        assert preview.shows("After.")
+
+
+def test_a_sites_own_templates_are_watched_on_request(box):
+    block = '{{% extends "base.html" %}}{{% block content %}}{}{{% endblock %}}'
+    box.problem().write("own/main.html", block.format("Before."))
+    theme = "{name: editorial, custom_dir: own}"
+    box.write("mkdocs.yml", f"site_name: Own\ntheme: {theme}\nplugins: [editorial]\n")
+    with box.serving("--watch-theme") as preview:
+        assert preview.shows("Before.")
+        box.write("own/main.html", block.format("After."))
+        assert preview.shows("After.")
+
+
+def test_a_deleted_page_stops_running_and_an_ended_preview_leaves_no_file(
+    box, tmp_path_factory, monkeypatch
+):
+    monkeypatch.setenv("TMPDIR", str(scratch := tmp_path_factory.mktemp("scratch")))
+    with box.problem(code="import time\ntime.sleep(99)").serving() as preview:
+        server = psutil.Process(preview.process.pid)
+        assert preview.shows("The code is running")
+        assert eventually(lambda: len(server.children(recursive=True)) == 2)
+        (box.root / PAGE).unlink()
+        assert eventually(lambda: len(server.children(recursive=True)) == 1)
+        server.terminate()
+        assert eventually(lambda: not any(scratch.iterdir()))
+
+
 def test_a_preview_that_will_not_refresh_waits_for_the_run(box):
     box.problem("[1]{= x}", "import time\ntime.sleep(1)\nx = 1")
     with box.serving("--no-livereload") as preview:

@@ -39,6 +39,7 @@ def save(box, *cells, **metadata):
 AS_JUPYTER = {
     "waits": "import asyncio\nawait asyncio.sleep(0)\nprint(1)",
     "indented": " 1 + 1",
+    "last": "_ + 1",
     "set": 'set("abcde")',
     "type": "type(1)",
     "nested": "{f'key {n}': list(range(n)) for n in range(12)}",

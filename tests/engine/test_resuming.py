@@ -127,6 +127,7 @@ def test_an_edited_figure_and_an_error_are_as_in_a_full_run(editor):
     [
         ("open('notes', 'w').write('a')", "open('notes', 'a').write('b')"),
         ("name = tempfile.mkdtemp()", "os.rmdir(name)"),
+        ("import mmap; memory = mmap.mmap(-1, 8)", "memory[0] += 1"),
         ("file = open(os.devnull, 'w')", "pass"),
         ("threading.Thread(target=time.sleep, args=[9], daemon=True).start()", "pass"),
         ("child = subprocess.Popen(['sleep', '9'])", "pass"),
@@ -146,6 +147,38 @@ def test_an_edit_before_the_checkpoint_or_of_a_data_file_means_a_full_run(editor
     assert editor.save(cells, {0: ["x"]})[0] is None
     editor.box.write(f"snippets/{FOLDER}/x.txt", "22")
     assert editor.save(cells, {0: ["x"], 1: ["x"]})[0] is None
+
+
+def test_a_file_elsewhere_that_later_cells_changed_means_a_full_run(editor, tmp_path_factory):
+    file = repr(str(tmp_path_factory.mktemp("elsewhere") / "notes"))
+    cells = [
+        f"import time; open({file}, 'w').write('a'); {COSTLY}",
+        f"open({file}, 'a').write('b')",
+    ]
+    editor.save(cells, {})
+    assert editor.save(cells, {1: ["len(time.__name__)"]})[0] is None
+
+
+def test_a_cell_that_starts_to_use_what_a_claim_changed_means_a_full_run(editor):
+    cells, claims = ["import time; xs = [1, 1]", COSTLY, "y = 1"], {0: ["xs.pop()"]}
+    editor.save(cells, claims)
+    assert_same(*editor.save([*cells[:2], "y = 2"], claims))
+    resumed, full = editor.save([*cells[:2], "y = len(xs)"], claims)
+    assert resumed is None
+    assert "changes `xs`" in full.failures[0].message
+
+
+def test_another_file_spoils_the_checkpoints_only_if_the_run_uses_it(editor):
+    editor.box.write("data/x.txt", "1")
+    cells = [f"import time; {COSTLY}", "x = 1"]
+    editor.save(cells, {})
+    editor.box.write(f"{SNIPPET}~", "a backup")
+    editor.box.write("docs/index.md", "Welcome.")
+    assert_same(*editor.save(cells, {1: ["x"]}))
+    editor.box.write("data/x.txt", "22")
+    cells[1] = "x = int(open('../../../../data/x.txt').read())"
+    resumed, full = editor.save(cells, {1: ["x"]})
+    assert (resumed, full.results[-1]["value"]) == (None, 22)
 
 
 def processes_in(folder):

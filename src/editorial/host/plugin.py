@@ -4,6 +4,7 @@ import atexit
 import gc
 import logging
 import os
+import signal
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -29,6 +30,7 @@ from editorial.findings import Finding, counted
 from editorial.host import material
 from editorial.host.ahead import work_behind, working_ahead
 from editorial.host.layout import Layouts
+from editorial.host.scripts import modules_of
 from editorial.host.watcher import Watcher
 from editorial.memo import Content
 from editorial.pipeline import Pipeline
@@ -231,13 +233,21 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         assert self._watcher
         self._is_serving = True
+        _end_as_on_ctrl_c()
         gc.freeze()
-        self._watcher.take_over(server, [config.docs_dir, config.config_file_path])
+        self._watcher.take_over(server)
         self._watch_inputs()
 
     def _watch_inputs(self) -> None:
         if self._watcher and self._pipeline:
             self._watcher.watch_inputs(self._pipeline.inputs())
+
+
+def _end_as_on_ctrl_c() -> None:
+    """Or a closed terminal would leave MkDocs' copy of the site among the temporary files."""
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
 
 
 def _as_markdown(path: str) -> str:
@@ -260,6 +270,8 @@ def _meta(output: Output) -> dict[str, Any]:
         "description": escape(output.description),
         "hide": ["navigation", "toc"] if output.is_wide else [],
         "script": output.script,
+        # A problem can be read without its script, but a tool shows nothing until all are there.
+        "modules": modules_of(output.script) if output.script not in ("", "problem") else [],
         "has_maths": "<math" in output.html,
         # These two tools show questions that they fetch from other pages.
         "shows_maths": "<math" in output.html

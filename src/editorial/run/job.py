@@ -6,6 +6,7 @@ import math
 import pickle
 import shutil
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property, partial
@@ -38,6 +39,7 @@ class Job:
     timeout: float | None = None
     reseed: int = 0  # added to the snippet's SEED
     cancelled: threading.Event = field(default_factory=threading.Event)
+    _place: tuple[Mirror, Path] | None = None  # where it is running, and its folder there
 
     @cached_property
     def modules(self) -> set[str]:
@@ -46,6 +48,7 @@ class Job:
     def run(self, seat: Seat, kept: Kept | None = None) -> Record:
         """With `kept`, the run leaves its checkpoints there."""
         launcher, mirror = seat
+        self._place = None
         try:
             mirror.refresh()
             folder = self._write_order(mirror, {}, kept.address if kept else "")
@@ -67,17 +70,34 @@ class Job:
         """What a full run would show, if a checkpoint can give it. It is not for storing."""
         mirror = kept.seat.mirror
         with kept.in_use:
-            for line in kept.lines_for(self.page):
+            lines = kept.lines_for(self.page)
+            if not lines or self._are_outdated(set(kept.record.inputs), mirror):
+                return None
+            for line in lines:
                 with suppress(ServerGone, OSError):  # such as one that made room for a later one
                     folder = self._write_order(mirror, kept.known(self.page))
                     outcome = self._execute(line, "fork", mirror, folder)
-                    # A failure before any cell or step is the checkpoint's, and not the author's.
+                    if self.is_overtaken():  # the edited cells read a file that has changed
+                        break
+                    # A checkpoint that finds that it cannot go on ends without a trace.
                     if (folder / "trace").stat().st_size or not outcome["failures"]:
-                        return replace(self._shown(outcome), libraries=kept.libraries)
+                        return replace(self._shown(outcome), libraries=kept.record.libraries)
         return None
+
+    def is_overtaken(self) -> bool:
+        """Whether the author has changed a file that the run has used so far."""
+        if not (place := self._place):
+            return False
+        names = input_names(self.project, self.page, supervisor.seen_so_far(place[1]))
+        return self._are_outdated(names, place[0])
+
+    def _are_outdated(self, inputs: set[str], mirror: Mirror) -> bool:
+        changed = mirror.changed() - {self.page.path, self.page.snippet.path}
+        return any(surroundings.covers(self.project, inputs, path) for path in changed)
 
     def _execute(self, line: Line, how: str, mirror: Mirror, folder: Path) -> Outcome:
         seconds = self.timeout or (limits.SLOW_SECONDS if self.page.meta.slow else limits.SECONDS)
+        self._place = mirror, folder
         pid = line.ask(**{how: str(folder)})
         stopped = supervisor.supervise(pid, folder, seconds, self.cancelled)
         status = line.ask(end=pid)
@@ -86,9 +106,8 @@ class Job:
             outcome: Outcome = json.loads((folder / "result.json").read_bytes())
             return outcome
         cause = stopped or supervisor.cause_of_death(status)
-        return self._failed(
-            supervisor.last_position(folder, mirror.root, self.page.snippet.path, cause)
-        )
+        failure = supervisor.last_position(folder, mirror.root, self.page.snippet.path, cause)
+        return self._failed(failure, supervisor.seen_so_far(folder))
 
     def _may_fork(self, launcher: Launcher) -> bool:
         # A library reads its environment variables once, when it is imported.
@@ -102,11 +121,11 @@ class Job:
         ]
         return not launcher.ask(preload=sorted(self.modules), unimported=unimported)
 
-    def _failed(self, failure: Finding) -> Outcome:
+    def _failed(self, failure: Finding, seen: Iterable[str] = ()) -> Outcome:
         return Outcome(
             results=[None] * len(self.page.steps),
             figures={},
-            touched=Touched(paths=[], installed=[], loose=[]),
+            touched=Touched(paths=list(seen), installed=[], loose=[]),
             failures=[astuple(failure)],
             seconds=0,
         )

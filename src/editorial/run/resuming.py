@@ -26,8 +26,7 @@ class Kept:
         self.in_use = threading.Lock()
         self.address = str(seat.mirror.root.parent / "line")
         self._lines: dict[int, Line] = {}  # by the index of the last cell that has run
-        self.libraries: dict[str, str] = {}
-        self._results: list[Any] = []
+        self.record = Record("", [])  # of the full run
         self._disk: dict[str, int] = {}
         self._listener = socket.socket(socket.AF_UNIX)
         with suppress(OSError):  # with too long a path, there are no checkpoints
@@ -42,7 +41,7 @@ class Kept:
 
     def collect(self, record: Record) -> None:
         """Call it after the full run."""
-        self._results, self.libraries = record.results, record.libraries
+        self.record = record
         with suppress(OSError), self._listener:
             while True:
                 with self._listener.accept()[0] as connection:
@@ -53,18 +52,17 @@ class Kept:
 
     def lines_for(self, page: Page) -> list[Line]:
         """The checkpoints before which nothing has changed, the latest first."""
-        launcher, mirror = self.seat
-        if page.path != self.page.path or not self._lines or not launcher.is_usable:
+        if page.path != self.page.path or not self._lines or not self.seat.launcher.is_usable:
             return []
         # A checkpoint is a copy of the memory, and not of any file that the snippet wrote.
-        if mirror.changed() - {page.path, page.snippet.path} or self._stamps() != self._disk:
+        if self._stamps() != self._disk:
             return []
         same = (cell for cell in self._lines if _up_to(page, cell) == _up_to(self.page, cell))
         return [self._lines[cell] for cell in sorted(same, reverse=True)]
 
     def known(self, page: Page) -> dict[int, Any]:
         """By their places on `page`, the results that no cell and no other step can change."""
-        old = zip(self.page.steps, self._results, strict=True)
+        old = zip(self.page.steps, self.record.results, strict=True)
         alone = {repr(step.request): found for step, found in old if step.request.stands_alone}
         found = (alone.get(repr(step.request)) for step in page.steps)
         return {index: result for index, result in enumerate(found) if result is not None}

@@ -65,6 +65,10 @@ class Runner:
             if job.page.path == page:
                 job.cancelled.set()
 
+    def is_overtaken(self, page: str) -> bool:
+        own = (job for job in list(self._jobs) if job.page.path == page)
+        return any(not job.cancelled.is_set() and job.is_overtaken() for job in own)
+
     def start(
         self, pages: Iterable[Page], reseed: int = 0, early: Early | None = None
     ) -> dict[Page, Future[Record]]:

@@ -1,5 +1,6 @@
 """Holds a snippet's process to its limits, and explains how it died."""
 
+import json
 import re
 import signal
 import sys
@@ -15,6 +16,7 @@ from editorial.findings import Finding
 
 _FRAME = re.compile(r'^  File "(.*)", line ([0-9]+)', re.MULTILINE)
 _POSITION = re.compile(r"^at (.*):([0-9]+)$", re.MULTILINE)
+_SEEN = re.compile(rb'^saw (".*")$', re.MULTILINE)
 
 
 def supervise(pid: int, folder: Path, seconds: float, cancelled: threading.Event) -> str:
@@ -64,6 +66,13 @@ def cause_of_death(status: int) -> str:
     if status < 0:
         return f"Python crashed here ({signal.strsignal(-status)})"
     return f"the process ended here, with status {status}"
+
+
+def seen_so_far(folder: Path) -> list[str]:
+    """The project's files that the run has touched."""
+    with suppress(OSError):
+        return list(map(json.loads, _SEEN.findall((folder / "trace").read_bytes())))
+    return []
 
 
 def last_position(folder: Path, root: Path, default: str, message: str) -> Finding:

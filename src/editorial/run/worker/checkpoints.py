@@ -34,7 +34,9 @@ class _OpenFile(NamedTuple):
 
 
 class Checkpoints:
-    def __init__(self, address: str, resume: Callable[[str], NoReturn]) -> None:
+    def __init__(self, address: str, resume: Callable[[str], NoReturn], written: set[str]) -> None:
+        """`written` grows with each file that the run opens for writing."""
+        self._written = written
         self._address = address
         self._resume = resume
         self._own = _descriptors()  # the worker's, which a resumed run replaces or leaves alone
@@ -44,7 +46,7 @@ class Checkpoints:
     def offer(self, cell: int) -> None:
         seconds = time.monotonic() - self._start
         saved = seconds - (self._kept[-1].seconds if self._kept else 0)
-        if saved < limits.CHECKPOINT_SECONDS or not _is_alone():
+        if saved < limits.CHECKPOINT_SECONDS or not _is_alone() or _shares_memory():
             return
         memory = psutil.Process().memory_info().rss
         if memory > limits.CHECKPOINT_BYTES or (files := _open_files(self._own)) is None:
@@ -67,8 +69,11 @@ class Checkpoints:
     def _leave_copy(self, cell: int, files: dict[int, _OpenFile]) -> psutil.Process:
         """By two forks, so that it is no child of the run, and does not end with it."""
         generator = random.getstate()  # Python seeds it afresh in every fork
+        written = _states(self._written)
 
         def resume(folder: str) -> NoReturn:
+            if _states(self._written) != written:  # by the cells that came after this one
+                exit_now(1)
             random.setstate(generator)
             _reopen(files)
             self._resume(folder)
@@ -102,6 +107,18 @@ def _is_alone() -> bool:
     """A fork has no copy of a thread or of a child. That of tqdm only redraws idle bars."""
     threads = [own for own in threading.enumerate() if type(own).__name__ != "TMonitor"]
     return len(threads) == 1 and not psutil.Process().children()
+
+
+def _shares_memory() -> bool:
+    """A fork has no copy of that either. A semaphore, such as tqdm's lock, holds no data."""
+    maps = Path("/proc/self/maps").read_bytes().splitlines()
+    return any(b" rw-s " in line and b"/sem." not in line for line in maps)
+
+
+def _states(files: set[str]) -> dict[str, tuple[int, int]]:
+    """An empty file counts as none, since libraries keep touching their lock files."""
+    found = {file: os.stat(file) for file in list(files) if os.path.isfile(file)}
+    return {file: (own.st_size, own.st_mtime_ns) for file, own in found.items() if own.st_size}
 
 
 def _descriptors() -> set[int]:

@@ -26,7 +26,9 @@ class Guard:
         namespace: dict[str, Any],
         later: list[Cell],
         steps: list[Task],
+        may_resume: bool,
     ) -> None:
+        """If the run may be resumed with other cells, all that the steps name is watched too."""
         self._snippet = snippet
         self._namespace = namespace
         self._suspects = [
@@ -34,9 +36,11 @@ class Guard:
         ]
         self._before: dict[str, int | None] = {}
         self._generators = _global_generators() if self._suspects else []
+        self.spoilt: set[str] = set()
         if self._suspects:
-            needed = self._reached({name for cell in later for name in cell.uses})
-            self._before = {n: _fingerprint(namespace[n]) for n in needed if n in namespace}
+            self._needed = needed(snippet, later)
+            watched = self._needed.union(*map(self._names_of, self._suspects if may_resume else ()))
+            self._before = {n: _fingerprint(namespace[n]) for n in watched if n in namespace}
 
     def finish(self) -> tuple[int, str] | None:
         """The line of the step that changed something, and a message."""
@@ -50,21 +54,28 @@ class Guard:
                 verb = "may change"  # its state cannot be seen
             else:
                 continue
-            message = f"this {verb} `{name}`, which a later cell uses; do it in the snippet"
-            return (users or self._suspects)[0].line, message
+            self.spoilt.add(name)
+            if name in self._needed:
+                message = f"this {verb} `{name}`, which a later cell uses; do it in the snippet"
+                return (users or self._suspects)[0].line, message
         return None
 
     def _names_of(self, step: Task) -> set[str]:
-        return self._reached(names_used(ast.parse(step.request.code)))
+        return _reached(self._snippet, names_used(ast.parse(step.request.code)))
 
-    def _reached(self, reached: set[str]) -> set[str]:
-        """These names, and those in every function of the snippet that they may call."""
-        uses, waiting = _uses(self._snippet), list(reached)
-        while waiting:
-            new = uses.get(waiting.pop(), set()) - reached
-            reached |= new
-            waiting += new
-        return reached
+
+def needed(snippet: Snippet, cells: list[Cell]) -> set[str]:
+    return _reached(snippet, {name for cell in cells for name in cell.uses})
+
+
+def _reached(snippet: Snippet, reached: set[str]) -> set[str]:
+    """These names, and those in every function of the snippet that they may call."""
+    uses, waiting = _uses(snippet), list(reached)
+    while waiting:
+        new = uses.get(waiting.pop(), set()) - reached
+        reached |= new
+        waiting += new
+    return reached
 
 
 @cache

@@ -3,6 +3,7 @@
 import os
 import site
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,12 @@ _ENGINE = str(Path(__file__).parents[2])
 
 
 class Inputs:
-    def __init__(self, copy: Path, project: Path) -> None:
+    def __init__(self, copy: Path, project: Path, on_seen: Callable[[str], None]) -> None:
+        self._on_seen = on_seen
+        self.written: set[str] = set()  # anywhere on the computer
         self._copy = f"{copy}{os.sep}"
         self._project = f"{project}{os.sep}"  # which an absolute path reaches
-        self._seen: set[str] = set()
+        self.seen: set[str] = set()
         self._preloaded = set(sys.modules)
         sys.addaudithook(self._audit)
         for name in ("stat", "lstat"):
@@ -40,6 +43,8 @@ class Inputs:
         if event == "open":
             if not arguments[2] & os.O_WRONLY:
                 self._note(arguments[0], (self._copy, self._project))
+            if arguments[2] & (os.O_WRONLY | os.O_RDWR) and not isinstance(arguments[0], int):
+                self.written.add(os.path.abspath(os.fsdecode(arguments[0])))
         # Every import lists the snippet's folder, and a new neighbour must not make it stale.
         elif event in _LISTINGS and not _is_importing():
             self._note(arguments[0] or ".", (self._copy, self._project), ending="/")
@@ -49,7 +54,11 @@ class Inputs:
             absolute = os.path.abspath(os.fsdecode(path))
             for prefix in roots:
                 if absolute.startswith(prefix) and not absolute.startswith((*_INSTALLED, _ENGINE)):
-                    self._seen.add(absolute.removeprefix(prefix).replace(os.sep, "/") + ending)
+                    relative = absolute.removeprefix(prefix).replace(os.sep, "/") + ending
+                    # Libraries ask for the source of code such as `<string>`, which is no file.
+                    if relative not in self.seen and "<" not in relative:
+                        self.seen.add(relative)
+                        self._on_seen(relative)
                     return True
         return False
 
@@ -66,9 +75,7 @@ class Inputs:
                 continue
             if package not in (*sys.stdlib_module_names, "editorial"):
                 (installed if file.startswith(_INSTALLED) else loose).add(package)
-        # Libraries ask for the source of code such as `<string>`, which is no file.
-        paths = [path for path in self._seen if "<" not in path]
-        return {"paths": paths, "installed": list(installed), "loose": list(loose)}
+        return {"paths": list(self.seen), "installed": list(installed), "loose": list(loose)}
 
 
 def _is_importing() -> bool:

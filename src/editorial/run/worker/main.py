@@ -15,6 +15,7 @@ import tempfile
 import time
 import types
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -47,6 +48,7 @@ class Worker:
             self.shell = Shell(self.module, self.session)
         self.failures: list[Failure] = []
         self.cells_run = 0
+        self.spoilt: set[str] = set()  # what steps have changed, and so no later cell may use
 
     def _take_order(self, folder: Path) -> None:
         self.folder, self.pid = folder, os.getpid()
@@ -60,22 +62,31 @@ class Worker:
 
     def run(self) -> NoReturn:
         self._become_script()
-        self.inputs = Inputs(self.root, self.order.original)
+        self.inputs = Inputs(self.root, self.order.original, self._tell_seen)
         self._reseed()
         self._finish(self._start)
+
+    def _tell_seen(self, path: str) -> None:
+        """At once, since the run may be killed, or overtaken by a save."""
+        with suppress(OSError):
+            self.trace.write(f"saw {json.dumps(path)}\n".encode())
 
     def _start(self) -> None:
         for task in self.order.tasks:
             task.request.prepare(self.session)
         (self.shell or self.figures).watch(self.snippet.imported)
         keeper = self.order.keeper
-        self._run_cells(Checkpoints(keeper, self._resume) if keeper else None)
+        self._run_cells(Checkpoints(keeper, self._resume, self.inputs.written) if keeper else None)
 
     def _resume(self, folder: str) -> NoReturn:
         """In a fork of a checkpoint: the order is new, but the same up to the cell just run."""
         cells = self.snippet.cells[: self.cells_run]
         done = [self.results[index] for cell in cells[:-1] for index in self._due_after(cell)]
         self._take_order(Path(folder))
+        if self.spoilt & effects.needed(self.snippet, self.snippet.cells[self.cells_run :]):
+            exit_now(1)  # a full run makes that finding
+        for path in self.inputs.seen:
+            self._tell_seen(path)
         places = (index for cell in cells[:-1] for index in self._due_after(cell))
         for index, result in zip(places, done, strict=True):
             self.results[index] = result
@@ -172,7 +183,8 @@ class Worker:
 
     def _run_steps(self, due: dict[int, Task]) -> None:
         page, session, later = self.order.page, self.session, self.snippet.cells[self.cells_run :]
-        guard = effects.Guard(self.snippet, vars(self.module), later, list(due.values()))
+        steps, may_resume = list(due.values()), bool(self.order.keeper)
+        guard = effects.Guard(self.snippet, vars(self.module), later, steps, may_resume)
         for index, task in due.items():
             self.trace.write(f"at {page}:{task.line}\n".encode())
             session.line = task.line
@@ -183,6 +195,7 @@ class Worker:
             self.capture.take()
         if change := guard.finish():
             self.failures.append((self.order.page, *change))
+        self.spoilt |= guard.spoilt
 
 
 def main(folder: str) -> NoReturn:

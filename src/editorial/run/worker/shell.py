@@ -61,7 +61,8 @@ class Shell:
         self._ink = to_hex(rcParams["text.color"])
         config = Config({"HistoryManager": {"enabled": False}})
         shell = _Shell.instance(config=config, user_module=module, ipython_dir=str(session.scratch))
-        for name in ("open", "exit", "quit"):  # Python's own are the ones that the runner knows
+        # Python's own are the ones that the runner knows, and `run` sets the last value.
+        for name in ("open", "exit", "quit", "_"):
             del self._names[name]
         shell.display_pub.publish = self._publish  # type: ignore[method-assign]
         shell.display_pub.clear_output = self._clear  # type: ignore[method-assign]
