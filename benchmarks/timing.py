@@ -78,6 +78,7 @@ def median(measure: Callable[[], float]) -> float:
 class Preview:
     subject: Subject
     address: str
+    process: psutil.Popen
 
     def get(self, path: str) -> str:
         with suppress(OSError), urlopen(self.address + path) as response:
@@ -87,6 +88,7 @@ class Preview:
     def page_with(self, word: str, without: str = "The code is running") -> str:
         """Waits as a browser does: for the server's signal, and then for the page."""
         while True:
+            assert self.process.poll() is None, "the preview has ended"
             html = self.get(self.subject.url)
             if word in html and without not in html:
                 return html
@@ -119,7 +121,7 @@ def preview(subject: Subject) -> Iterator[Preview]:
         stderr=subprocess.DEVNULL,
     )
     try:
-        yield Preview(subject, f"http://{address}/")
+        yield Preview(subject, f"http://{address}/", server)
     finally:
         server.send_signal(signal.SIGINT)
         server.wait()
