@@ -88,8 +88,21 @@ def measure_preview(subject: Subject) -> dict[str, float]:
         }
 
 
+def first_build(subject: Subject) -> float:
+    """MyST-NB's two jobs now and then collide in its cache. A new try goes on from there."""
+    start = time.perf_counter()
+    while True:
+        try:
+            subject.seconds()
+            return time.perf_counter() - start
+        except AssertionError as failure:
+            if "SphinxParallelError" not in str(failure):
+                raise
+            print("the build crashed, and was started again", file=sys.stderr)
+
+
 def measure(subject: Subject, is_ours: bool, from_nothing: bool) -> dict[str, float]:
-    row = {"Build from nothing": subject.seconds()} if from_nothing else {}
+    row = {"Build from nothing": first_build(subject)} if from_nothing else {}
     if subject.build == MKDOCS:
         row |= measure_preview(subject)
     subject.seconds()
