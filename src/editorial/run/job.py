@@ -54,8 +54,10 @@ class Job:
             folder = self._write_order(mirror, {}, kept.address if kept else "")
             if kept:
                 kept.note_disk()
-            how = "fork" if self._may_fork(launcher) else "spawn"
-            outcome = self._execute(launcher, how, mirror, folder)
+            with launcher.turn:  # or another page's imports could be loaded, and lent, in between
+                how = "fork" if self._may_fork(launcher) else "spawn"
+                pid = launcher.ask(**{how: str(folder)})
+            outcome = self._follow(launcher, pid, mirror, folder)
         except ServerGone:
             outcome = self._failed(
                 Finding(self.page.snippet.path, 1, "the process that runs snippets was stopped")
@@ -76,7 +78,7 @@ class Job:
             for line in lines:
                 with suppress(ServerGone, OSError):  # such as one that made room for a later one
                     folder = self._write_order(mirror, kept.known(self.page))
-                    outcome = self._execute(line, "fork", mirror, folder)
+                    outcome = self._follow(line, line.ask(fork=str(folder)), mirror, folder)
                     if self.is_overtaken():  # the edited cells read a file that has changed
                         break
                     # A checkpoint that finds that it cannot go on ends without a trace.
@@ -95,10 +97,9 @@ class Job:
         changed = mirror.changed() - {self.page.path, self.page.snippet.path}
         return any(surroundings.covers(self.project, inputs, path) for path in changed)
 
-    def _execute(self, line: Line, how: str, mirror: Mirror, folder: Path) -> Outcome:
+    def _follow(self, line: Line, pid: int, mirror: Mirror, folder: Path) -> Outcome:
         seconds = self.timeout or (limits.SLOW_SECONDS if self.page.meta.slow else limits.SECONDS)
         self._place = mirror, folder
-        pid = line.ask(**{how: str(folder)})
         stopped = supervisor.supervise(pid, folder, seconds, self.cancelled)
         status = line.ask(end=pid)
         stopped = stopped or supervisor.output_excess(folder)

@@ -35,7 +35,7 @@ class Line:
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests = requests
         self._replies = replies
-        self._lock = threading.Lock()
+        self.turn = threading.RLock()  # held across requests that nothing may come between
 
     def greeting(self) -> int | None:
         """The number that a checkpoint sends unasked, if it lived to send it."""
@@ -44,7 +44,7 @@ class Line:
         return None
 
     def ask(self, **request: Any) -> int:
-        with self._lock:
+        with self.turn:
             try:
                 self._requests.write(json.dumps(request).encode() + b"\n")
                 self._requests.flush()
