@@ -127,7 +127,7 @@ def test_what_was_missed_comes_back_and_the_home_page_says_so(visit, small):
 def test_a_class_sits_the_same_fresh_paper(visit, small):
     page = visit(small + "practice/sit/")
     expect(page.locator("#tool").get_by_role("link")).to_have_text(
-        ["A fresh paper", "USAAIO 2030 Mock 1", "USAAIO 2030 Round 1"]
+        ["A fresh paper", "USAAIO 2030 Round 1", "USAAIO 2030 Mock 1"]
     )
     page.get_by_role("link", name="A fresh paper").click()
     expect(page.get_by_text("20 questions, 150 points.")).to_be_visible()
