@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from editorial.commands import UsageError
-from editorial.project import NoProject, Project
+from editorial.project import BadSettings, NoProject, Project
 
 
 def _shard(text: str) -> tuple[int, int]:
@@ -118,7 +118,7 @@ def main(arguments: Sequence[str] | None = None, folder: Path | None = None) -> 
     options = vars(_parser().parse_args(arguments))
     try:
         return _run(options.pop("command"), options, folder or Path())
-    except (UsageError, NoProject) as error:
+    except (UsageError, NoProject, BadSettings) as error:
         print(f"editorial: {error}", file=sys.stderr)
         return 2
     except OSError as error:

@@ -36,10 +36,15 @@ class _Run:
 
 
 class Pipeline:
-    def __init__(self, project: Project, runner: Runner | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        runner: Runner | None = None,
+        is_excluded: Callable[[str], bool] = lambda path: False,
+    ) -> None:
         self.project = project
         self.runner = runner or Runner(project)
-        self.is_excluded: Callable[[str], bool] = lambda path: False
+        self.is_excluded = is_excluded
         self.pages = Pages(project, KINDS, engine_stamp(), lambda path: self.is_excluded(path))
         self.memo = self.pages.memo
         self._runs: dict[str, _Run] = {}

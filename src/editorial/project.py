@@ -28,6 +28,10 @@ class NoProject(Exception):
     pass
 
 
+class BadSettings(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Project:
     root: Path

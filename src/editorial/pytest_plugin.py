@@ -7,8 +7,9 @@ from typing import Any
 
 import pytest
 
+from editorial.host.exclusion import excluded_from
 from editorial.pipeline import Pipeline
-from editorial.project import NoProject, Project, is_page
+from editorial.project import BadSettings, NoProject, Project, is_page
 from editorial.read.listing import Listing
 from editorial.run.runner import Runner
 
@@ -27,9 +28,12 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "PageFile 
     if _PIPELINE not in stash:
         try:
             project = Project.around(parent.config.rootpath)
+            is_excluded = excluded_from(project)
         except NoProject:
             return None
-        stash[_PIPELINE] = Pipeline(project, Runner(project, stores=False))
+        except BadSettings as error:
+            raise parent.CollectError(error) from None
+        stash[_PIPELINE] = Pipeline(project, Runner(project, stores=False), is_excluded)
         parent.config.add_cleanup(stash[_PIPELINE].runner.close)
     pipeline = stash[_PIPELINE]
     if not file_path.is_relative_to(pipeline.project.root):

@@ -23,6 +23,15 @@ def test_a_failed_rerun_leaves_no_record_to_publish(box, monkeypatch):
     assert "AssertionError" in box.build().out
 
 
+def test_a_rerun_without_a_library_keeps_the_record(box, monkeypatch):
+    box.problem(code="import os, yaml\nassert not os.getenv('BROKEN')").passes()
+    records = box.files("records")
+    monkeypatch.setenv("BROKEN", "1")
+    monkeypatch.setattr(surroundings, "installed_version", lambda name: None)
+    assert box.build("--force").status == 1
+    assert box.files("records") == records
+
+
 def test_a_failed_edit_keeps_the_record_for_its_undoing(box):
     box.problem().passes()
     box.write(SNIPPET, "1 / 0")
@@ -212,6 +221,34 @@ def test_an_excluded_page_leaves_no_trace_on_the_site(box, setting):
     box.html()
     site = box.files("site")
     assert [path for path in site if "wombat" in str(path) or b"wombat" in site[path].lower()] == []
+
+
+@pytest.mark.parametrize("setting", ["2-*.md", "|\n  /none.md\n  2-*.md", "!ENV [UNSET, 2-*.md]"])
+def test_the_commands_leave_an_excluded_page_out_as_the_site_does(box, setting):
+    box.problem().problem(name="2-wombat").passes()
+    records = box.files("records")
+    box.write(f"{HERE}/2-wombat.py", "1 / 0")
+    box.write("mkdocs.yml", f"{CONFIG}exclude_docs: {setting}\n")
+    assert box.passes().runs == 0
+    assert box.files("records") == records
+    assert "left out by `exclude_docs`" in box.build(f"{FOLDER}/2-wombat").err
+    box.edit(PAGE, "Why?", "Why [this](2-wombat.md)?")
+    assert "2-wombat.md" in box.build().out
+
+
+def test_a_page_in_draft_docs_is_still_checked(box):
+    box.problem(code="1 / 0").write("mkdocs.yml", f"{CONFIG}draft_docs: 1-*.md\n")
+    assert "ZeroDivisionError" in box.build().out
+
+
+@pytest.mark.parametrize(
+    "setting, cause", [("[a.md]", "one pattern on each line"), ("[a.md", 'mkdocs.yml", line')]
+)
+def test_a_command_says_what_is_wrong_with_the_settings(box, setting, cause):
+    box.problem().write("mkdocs.yml", f"{CONFIG}exclude_docs: {setting}\n")
+    result = box.build()
+    assert result.status == 2
+    assert cause in result.err
 
 
 def test_a_menu_of_ones_own_is_refused(box):

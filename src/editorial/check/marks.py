@@ -76,7 +76,7 @@ def _check_width(report: Report, binding: Binding) -> None:
 
 def _check_repeats_are_computed(report: Report) -> None:
     steps = [s for s in report.page.steps if isinstance(s.subject, Binding) and s.subject.repeats]
-    origins = trace_origins(report.page) if steps else {}
+    origins = report.page.analysed(trace_origins) if steps else {}
     for step in steps:
         if origins[step].work is not Work.COMPUTED:
             message = (

@@ -10,7 +10,6 @@ from fractions import Fraction
 from functools import cached_property
 from math import isclose
 from string import ascii_lowercase
-from weakref import WeakKeyDictionary
 
 from editorial.check.arithmetic import Equation, equations
 from editorial.check.equations import Side
@@ -48,19 +47,18 @@ class Support:
     equations: list[Equation] = field(default_factory=list)
 
 
-_KNOWN: WeakKeyDictionary[Page, Support] = WeakKeyDictionary()
-
-
 def support_of(page: Page) -> Support:
-    """For a problem's page. Checking and publishing both ask."""
-    if page not in _KNOWN:
-        _KNOWN[page] = _Survey(page, [page]).run()
-    return _KNOWN[page]
+    """For a problem's page."""
+    return page.analysed(_survey)
+
+
+def _survey(page: Page) -> Support:
+    return _Survey(page, [page]).run()
 
 
 def share_origins(page: Page, whole: Text, pieces: list[Text]) -> None:
     """For a text that is cut into pieces after the page was surveyed."""
-    origins = _KNOWN[page].origins if page in _KNOWN else {}
+    origins = page.analyses.get(_survey, Support()).origins
     for piece in pieces:
         inside = range(piece.start, piece.start + len(piece.text))
         origins[piece] = [pair for pair in origins.get(whole, ()) if pair[0].start in inside]

@@ -10,6 +10,7 @@ from editorial.check.checks import check_reseeded
 from editorial.check.update import apply_fixes
 from editorial.commands import selection
 from editorial.findings import Finding, counted
+from editorial.host.exclusion import excluded_from
 from editorial.pipeline import Pipeline
 from editorial.project import Project, is_page
 from editorial.read.page import Page
@@ -30,14 +31,13 @@ class Options:
 
 
 def build(project: Project, options: Options) -> int:
-    with Pipeline(project, Runner(project, options.timeout)) as pipeline:
-        documents = pipeline.pages.documents
-        paths = selection.named(project, documents, options.paths)
+    with Pipeline(project, Runner(project, options.timeout), excluded_from(project)) as pipeline:
+        paths = selection.named(pipeline, options.paths)
         if options.shard:
             paths = selection.shard(pipeline, paths, *options.shard)
         findings, ran = (_reseed if options.reseed else _check)(pipeline, paths, options)
     if not (options.paths or options.shard or options.reseed):
-        remove_orphans(project, filter(is_page, documents))
+        remove_orphans(project, filter(is_page, project.documents()))
     show(findings)
     summary = f"{counted(sum(map(is_page, paths)), 'page')} checked, {counted(ran, 'run')}"
     print(f"{summary}, {counted(len(findings), 'finding')}", file=sys.stderr)

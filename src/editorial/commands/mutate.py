@@ -10,6 +10,7 @@ from editorial import limits
 from editorial.commands import selection
 from editorial.commands.build import show, wait
 from editorial.findings import Finding, Refused, counted
+from editorial.host.exclusion import excluded_from
 from editorial.kinds.coding import Coding
 from editorial.mutate.equivalents import Equivalent, equivalents_path, read_equivalents
 from editorial.mutate.operators import Mutant, chosen, mutants
@@ -37,9 +38,9 @@ def mutate(project: Project, paths: list[str], count: int, seed: int) -> int:
     findings: list[Finding] = []
     parts: list[_Part] = []
     tally: Counter[str] = Counter()
-    with Pipeline(project, Runner(project, limits.SLOW_SECONDS, stores=False)) as pipeline:
-        named = selection.named(project, pipeline.pages.documents, paths)
-        for page in filter(None, map(pipeline.pages.get, named)):
+    runner = Runner(project, limits.SLOW_SECONDS, stores=False)
+    with Pipeline(project, runner, excluded_from(project)) as pipeline:
+        for page in filter(None, map(pipeline.pages.get, selection.named(pipeline, paths))):
             findings += page.source.findings
             try:
                 listed = read_equivalents(project, page.path)

@@ -12,8 +12,9 @@ from editorial.project import Project, page_stem, record_folder, snippet_path
 from editorial.run.runner import guessed_cost
 
 
-def named(project: Project, documents: list[str], arguments: list[str]) -> list[str]:
+def named(pipeline: Pipeline, arguments: list[str]) -> list[str]:
     """The documents that these pages, snippets or folders stand for; all, if there are none."""
+    project, documents = pipeline.project, pipeline.pages.documents
     chosen: dict[str, None] = {}
     for argument in arguments or [str(project.root)]:
         target = Path(argument).resolve()
@@ -22,6 +23,8 @@ def named(project: Project, documents: list[str], arguments: list[str]) -> list[
         path = project.relative(target)
         covered = [document for document in documents if _covers(path, document)]
         if not covered and arguments:
+            if any(_covers(path, document) for document in project.documents()):
+                raise UsageError(f"{argument} is left out by `exclude_docs` in mkdocs.yml")
             ending = suggestion(path, documents)
             raise UsageError(f"{argument} is no page, snippet or folder of them{ending}")
         chosen |= dict.fromkeys(covered)

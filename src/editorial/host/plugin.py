@@ -27,7 +27,7 @@ from platformdirs import user_cache_path
 from rjsmin import jsmin
 
 from editorial.findings import Finding, counted
-from editorial.host import material
+from editorial.host import exclusion, material
 from editorial.host.ahead import work_behind, working_ahead
 from editorial.host.layout import Layouts
 from editorial.host.scripts import modules_of
@@ -80,7 +80,8 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
                 "remove `nav` from mkdocs.yml: the menu is made from the folders and `order`"
             )
         self._pipeline = pipeline = self._pipeline or self._open_pipeline()
-        pipeline.is_excluded = partial(self._is_excluded, config)
+        drafts = None if self._is_preview else config.draft_docs
+        pipeline.is_excluded = exclusion.matching(config.exclude_docs, drafts)
         pipeline.memo.refresh()
         self._site = pipeline.site(with_drafts=self._is_preview)
         # The snippets start now, and run while MkDocs gets ready.
@@ -95,12 +96,6 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         config.extra["offline"] = self._is_offline
         config.nav = _as_nav(navigation.menu(self._site, has_tools=not self._is_offline))
         self._layouts = Layouts(pipeline.memo, config)
-
-    def _is_excluded(self, config: MkDocsConfig, path: str) -> bool:
-        patterns = (
-            [config.exclude_docs] if self._is_preview else [config.exclude_docs, config.draft_docs]
-        )
-        return any(spec and spec.match_file(path.removeprefix("docs/")) for spec in patterns)
 
     def _open_pipeline(self) -> Pipeline:
         command = click.get_current_context(silent=True)
@@ -163,7 +158,7 @@ class EditorialPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call
         _cache_templates(TEMPLATES)
         # The other pages are rendered while the snippets run.
         paths = sorted(self._publisher.titles, key=pipeline.is_running)
-        is_idle = not pipeline.is_running(paths[-1])
+        is_idle = not any(map(pipeline.is_running, paths))
         to_make = pipeline.memo.stored_anew if is_idle else 0
         self._is_hasty = bool(self._watcher) and not self._is_serving and to_make > _MANY_PAGES
         if not (is_idle or self._watcher):  # a first page is slow, so it is tried while we wait

@@ -61,7 +61,7 @@ class Evidence:
 
     @cached_property
     def _origins(self) -> dict[Step[Any], Origin]:
-        return trace_origins(self.page)
+        return self.page.analysed(trace_origins)
 
     def attributes(self, claim: Claim | Part) -> str:
         """The `title` is the evidence without JavaScript; `evidence.js` shows it better."""

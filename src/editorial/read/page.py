@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from editorial import limits
 from editorial.findings import Finding, Refused
@@ -35,6 +35,7 @@ from editorial.step import Kind, Step
 # The renderer marks its placeholders with these private-use characters.
 RESERVED = re.compile("[\ue000-\ue003]")
 
+_Found = TypeVar("_Found")
 # The variants of a page, which are read one after another, all have the same snippet.
 _read_snippet_once = lru_cache(maxsize=1)(read_snippet)
 
@@ -54,6 +55,7 @@ class Page(Placed):
     is_readable: bool = True  # False when the page or its snippet was refused
     typed: str = ""  # the text with its blanks
     kinds: Sequence[Kind] = ()
+    analyses: dict[object, Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.path = self.source.path
@@ -75,6 +77,13 @@ class Page(Placed):
     @property
     def points(self) -> float:
         return sum(part.points for part in self.parts)
+
+    def analysed(self, analysis: Callable[["Page"], _Found]) -> _Found:
+        """Made once for a page, although checking and publishing both ask."""
+        if analysis not in self.analyses:
+            self.analyses[analysis] = analysis(self)
+        found: _Found = self.analyses[analysis]
+        return found
 
     def locate(self, finding: Finding) -> Finding:
         """A finding, placed where the author will look for it."""

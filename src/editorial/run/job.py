@@ -39,7 +39,7 @@ class Job:
     timeout: float | None = None
     reseed: int = 0  # added to the snippet's SEED
     cancelled: threading.Event = field(default_factory=threading.Event)
-    _place: tuple[Mirror, Path] | None = None  # where it is running, and its folder there
+    _mirror: Mirror | None = None  # where it is running
 
     @cached_property
     def modules(self) -> set[str]:
@@ -48,7 +48,7 @@ class Job:
     def run(self, seat: Seat, kept: Kept | None = None) -> Record:
         """With `kept`, the run leaves its checkpoints there."""
         launcher, mirror = seat
-        self._place = None
+        self._mirror = None
         try:
             mirror.refresh()
             folder = self._write_order(mirror, {}, kept.address if kept else "")
@@ -57,7 +57,7 @@ class Job:
             with launcher.turn:  # or another page's imports could be loaded, and lent, in between
                 how = "fork" if self._may_fork(launcher) else "spawn"
                 pid = launcher.ask(**{how: str(folder)})
-            outcome = self._follow(launcher, pid, mirror, folder)
+            outcome = self._follow(launcher, pid, mirror)
         except ServerGone:
             outcome = self._failed(
                 Finding(self.page.snippet.path, 1, "the process that runs snippets was stopped")
@@ -73,12 +73,12 @@ class Job:
         mirror = kept.seat.mirror
         with kept.in_use:
             lines = kept.lines_for(self.page)
-            if not lines or self._are_outdated(set(kept.record.inputs), mirror):
+            if not lines or self._covers_any(set(kept.record.inputs), self._changes(mirror)):
                 return None
             for line in lines:
                 with suppress(ServerGone, OSError):  # such as one that made room for a later one
                     folder = self._write_order(mirror, kept.known(self.page))
-                    outcome = self._follow(line, line.ask(fork=str(folder)), mirror, folder)
+                    outcome = self._follow(line, line.ask(fork=str(folder)), mirror)
                     if self.is_overtaken():  # the edited cells read a file that has changed
                         break
                     # A checkpoint that finds that it cannot go on ends without a trace.
@@ -88,18 +88,20 @@ class Job:
 
     def is_overtaken(self) -> bool:
         """Whether the author has changed a file that the run has used so far."""
-        if not (place := self._place):
+        if not (mirror := self._mirror) or not (changes := self._changes(mirror)):
             return False
-        names = input_names(self.project, self.page, supervisor.seen_so_far(place[1]))
-        return self._are_outdated(names, place[0])
+        names = input_names(self.project, self.page, supervisor.seen_so_far(mirror.exchange))
+        return self._covers_any(names, changes)
 
-    def _are_outdated(self, inputs: set[str], mirror: Mirror) -> bool:
-        changed = mirror.changed() - {self.page.path, self.page.snippet.path}
-        return any(surroundings.covers(self.project, inputs, path) for path in changed)
+    def _changes(self, mirror: Mirror) -> set[str]:
+        return mirror.changed() - {self.page.path, self.page.snippet.path}
 
-    def _follow(self, line: Line, pid: int, mirror: Mirror, folder: Path) -> Outcome:
+    def _covers_any(self, inputs: set[str], paths: set[str]) -> bool:
+        return any(surroundings.covers(self.project, inputs, path) for path in paths)
+
+    def _follow(self, line: Line, pid: int, mirror: Mirror) -> Outcome:
         seconds = self.timeout or (limits.SLOW_SECONDS if self.page.meta.slow else limits.SECONDS)
-        self._place = mirror, folder
+        self._mirror, folder = mirror, mirror.exchange
         stopped = supervisor.supervise(pid, folder, seconds, self.cancelled)
         status = line.ask(end=pid)
         stopped = stopped or supervisor.output_excess(folder)
@@ -132,7 +134,7 @@ class Job:
         )
 
     def _write_order(self, mirror: Mirror, known: dict[int, Any], keeper: str = "") -> Path:
-        folder = mirror.root.parent / "job"
+        folder = mirror.exchange
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         for name in ("stdout", "stderr", "trace"):

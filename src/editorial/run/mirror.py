@@ -40,6 +40,7 @@ class Mirror:
         self.original = original
         self.root = root
         self.temporary = root.with_name("tmp")  # the snippet's, if its run leaves checkpoints
+        self.exchange = root.with_name("job")  # for the order, and all that the worker reports
         self.copied: dict[str, Stamp] = {}
         self.failed: dict[str, str] = {}  # the files that could not be copied, and why
 

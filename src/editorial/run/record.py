@@ -51,11 +51,15 @@ def style_digest() -> str:
     return text_digest(STYLE.read_bytes())
 
 
+def lacks_library(record: Record, look: Look) -> bool:
+    """Whether the page cannot run here, as with PyTorch on a fresh clone."""
+    return any(look(f"library:{name}") is None for name in record.libraries)
+
+
 def surroundings_hold(record: Record, look: Look) -> bool:
     """Whether the files, libraries and style that the run saw are still the same."""
     inputs = record.inputs | {f"library:{name}": v for name, v in record.libraries.items()}
-    if any(look(f"library:{name}") is None for name in record.libraries):
-        # It cannot run here, as with PyTorch on a fresh clone, so no version can matter.
+    if lacks_library(record, look):  # so no version can matter
         inputs = {name: seen for name, seen in inputs.items() if not name.startswith("library:")}
     has_style = not record.style or record.style == style_digest()
     return has_style and all(holds(name, look(name), seen) for name, seen in inputs.items())
@@ -115,6 +119,14 @@ def remove(project: Project, page: str) -> None:
             (folder / name).unlink(missing_ok=True)
         with suppress(OSError):
             folder.rmdir()
+
+
+def discredit(project: Project, page: str, request: str) -> None:
+    """After a failed run, or the next build would publish the stored record as checked."""
+    look = partial(state, project)
+    stored = load_fresh(project, page, request, look)
+    if stored and not lacks_library(stored, look):
+        remove(project, page)
 
 
 def remove_orphans(project: Project, pages: Iterable[str]) -> None:

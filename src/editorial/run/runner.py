@@ -91,11 +91,8 @@ class Runner:
             if early and CAN_FORK:
                 record = self._keeper.run(job, early)
             else:
-                seat = self._seats.take()
-                try:
+                with self._seats.taken() as seat:
                     record = job.run(seat)
-                finally:
-                    self._seats.give_back(seat)
         finally:
             self._jobs.discard(job)
         if self.stores and not (job.reseed or job.cancelled.is_set()):
@@ -104,8 +101,7 @@ class Runner:
 
     def _store(self, page: str, record: Record) -> None:
         if record.failures:
-            if records.load_fresh(self.project, page, record.request):
-                records.remove(self.project, page)  # or the next build would publish it as checked
+            records.discredit(self.project, page, record.request)
             return
         try:
             records.store(self.project, page, record)

@@ -2,6 +2,8 @@
 
 import threading
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
@@ -42,6 +44,14 @@ class Seats:
             self._taken[seat.launcher] -= 1
             if seat.launcher is self._newest:
                 self._idle.append(seat)
+
+    @contextmanager
+    def taken(self) -> Iterator[Seat]:
+        seat = self.take()
+        try:
+            yield seat
+        finally:
+            self.give_back(seat)
 
     def close(self) -> None:
         while self._taken:
