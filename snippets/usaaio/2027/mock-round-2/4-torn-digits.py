@@ -96,6 +96,13 @@ def by_regression(tops: np.ndarray, bottoms: np.ndarray) -> np.ndarray:
     return (difference**2).sum(axis=2).argmin(axis=1)
 
 
+# %% two_pictures
+top_vectors = np.array([[1, 0], [0, 1]])
+bottom_vectors = np.array([[4 / 5, 3 / 5], [0, 1]])
+powers = np.exp(5 * top_vectors @ bottom_vectors.T)
+by_row = powers / powers.sum(axis=1, keepdims=True)  # each top chooses a bottom
+by_column = powers / powers.sum(axis=0)  # each bottom chooses a top
+
 # %% contrast
 device = "cuda" if torch.cuda.is_available() else "cpu"
 STEPS = 800
