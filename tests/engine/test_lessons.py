@@ -90,7 +90,8 @@ def setup_of(code):
         ("import random|r = random.Random(0)|def f(): return r.random()|f()", "f()", [0, 1, 2, 3]),
         ("import numpy as np|x = np.eye(2)|np.fill_diagonal(x, 0)", "print(x)", [0, 1, 2]),
         ("import numpy as np|x = np.ones(2)|v = x[1:]|v[0] = 5", "print(x)", [0, 1, 2, 3]),
-        ("x = [1]|y = [2]|def f(a, b): a[0] = b[0]|f(x, y)|f(y, x)", "print(x)", [0, 1, 2, 3]),
+        ("x = [1]|y = [2]|def f(a): return a[0]|z = f(x)|f(y)", "print(x)", [0]),
+        ("import torch|n = 2|class A(torch.nn.Module): pass|a = A(n)", "print(n)", [1]),
         ("x = []|def f(): x.append(1)|f()", "print(x)", [0, 1, 2]),
         ("import torch|x = torch.ones(1)", "print(x)", None),
         ("from importlib.resources import files", "print(files('other'))", None),
@@ -101,6 +102,73 @@ def test_an_example_gets_what_it_needs_and_no_more(earlier, last, needed):
     lines = earlier.split("|")
     expected = needed and [lines[index] for index in needed]
     assert setup_of("\n".join([*lines, "# %% shown", last])) == expected
+
+
+CLASSES = """
+import numpy as np
+class Model:
+    made = []
+    def __init__(self, w=None): self.w, self.calls = w, 0; self.made.append(1)
+    def fit(self, x): self.w = x.copy(); return self
+    def __call__(self): self.calls += 1; return self.calls * rate
+    def step(self): self.w -= 1
+    def clear(self, x): x[:] = 0
+    def log(self): history.append(1)
+class Value:
+    def __init__(self, *parents): self.parents, self.grad = parents, 0
+    def __mul__(self, other): return Value(self, other)
+    def backward(self):
+        self.grad += 1
+        for parent in self.parents: parent.backward()
+x = np.arange(4.0)
+history = []
+rate = 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("earlier", "shown"),
+    [
+        ("m = Model()|m.fit(x)", "m.w"),
+        ("m = Model()|fitted = m.fit(x)", "m.w"),
+        ("m = Model()|print(m())", "m()"),
+        ("m = Model()|rate = 5", "m()"),
+        ("m = Model()|fit = m.fit|fit(x)", "m.w"),
+        ("m = Model(x)|m.step()", "x"),
+        ("m = Model()|m.w = x|m.step()", "x"),
+        ("m = Model(x)|x[0] = 9", "m.w"),
+        ("Model().clear(x)", "x"),
+        ("m = Model()|m.log()", "history"),
+        ("m = Model()", "Model.made"),
+        ("m = Model()|def train(model): return model.fit(x)|done = train(model=m)", "m.w"),
+        ("ms = [Model() for _ in x]|ws = [m.fit(x).w for m in ms]", "ms[0].w"),
+        ("a = Value()|b = Value()|loss = a * b|loss.backward()", "a.grad"),
+        ("a = Value()|(a * a).backward()", "a.grad"),
+        ("def f(a): a[0] = 7|def g(b): return f(b)|y = g(b=x)", "x"),
+        ("def f(rows):\n  for row in rows: row -= 1|f([x])", "x"),
+        ("def f():\n  global rate\n  rate = 2|f()", "rate"),
+        ("def f(seen=[]): seen.append(1); return seen|f()", "f()"),
+        ("def make():\n  own = []\n  return lambda: own.append(1) or own|f = make()|f()", "f()"),
+        ("def count(): yield from x|numbers = count()|first = next(numbers)", "next(numbers)"),
+        ("def first(a): return a[:1]|v = first(x)|v += 1", "x"),
+        ("f = lambda: rate|rate = 3", "f()"),
+        ("pairs = zip(x, x)|kept = list(pairs)", "list(pairs)"),
+        ("history += [1, 2]|last = history.pop()", "history"),
+        ("history += [1, 2]|del history[0]", "history"),
+        ("y = np.add(x, 1, out=x)", "x"),
+        ("for p in [x]: p -= 1", "x"),
+        ("history.append(x)|x[0] = 9", "history"),
+        ("v = x[1:]|x[1] = 9|x = 0", "v"),
+        ("a, b = np.random.default_rng(0), 1|y = a.random()", "a.random()"),
+        ("r = np.random.RandomState(0)|y = r.rand()", "r.rand()"),
+    ],
+)
+def test_an_example_prints_what_it_does_in_the_whole_script(earlier, shown, capsys):
+    before, last = CLASSES + earlier.replace("|", "\n"), f"print({shown})"
+    setup = "\n".join(setup_of(f"{before}\n# %% shown\n{last}"))
+    assert [try_out(last, own).status for own in (before, setup)] == ["passed", "passed"]
+    whole, alone = capsys.readouterr().out.splitlines()
+    assert alone == whole
 
 
 def test_an_example_shows_bare_values_and_not_what_its_setup_prints(capsys):
