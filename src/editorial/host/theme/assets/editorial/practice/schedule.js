@@ -18,7 +18,7 @@ const ORDER_IN_A_WEEK = { mark: 0, review: 1, primer: 2, problem: 2, paper: 3, m
 /** @param {Task[]} tasks */
 export const minutesOf = (tasks) => sum(tasks.map(({ minutes }) => minutes));
 /** @param {Week} week */
-const room = (week) => week.tasks.reduce((left, { minutes }) => left - minutes, week.minutes);
+const room = (week) => week.minutes - minutesOf(week.tasks);
 
 /**
  * `days` is the number of days before the round, with today, and `weekly` is in minutes.
