@@ -236,6 +236,19 @@ def test_the_commands_leave_an_excluded_page_out_as_the_site_does(box, setting):
     assert "2-wombat.md" in box.build().out
 
 
+@pytest.mark.parametrize(
+    ("settings", "runs"),
+    [
+        ("exclude_docs: !ENV UNSET", 2),
+        ("extra: {own: &own {exclude_docs: 2-*.md}}\n<<: *own", 1),
+        ("extra: {own: !!python/name:no.such.module ''}\nexclude_docs: 2-*.md", 1),
+    ],
+)
+def test_the_commands_read_the_settings_as_mkdocs_does_but_import_nothing(box, settings, runs):
+    box.problem().problem(name="2-wombat").write("mkdocs.yml", f"{CONFIG}{settings}\n")
+    assert box.passes().runs == runs
+
+
 def test_a_page_in_draft_docs_is_still_checked(box):
     box.problem(code="1 / 0").write("mkdocs.yml", f"{CONFIG}draft_docs: 1-*.md\n")
     assert "ZeroDivisionError" in box.build().out

@@ -19,14 +19,16 @@ def matching(*patterns: "GitIgnoreSpec | None") -> Callable[[str], bool]:
 
 def excluded_from(project: Project) -> Callable[[str], bool]:
     """By `exclude_docs`. MkDocs' own loading would import the theme and every plugin."""
+    loader = get_yaml_loader(yaml.SafeLoader)
+    loader.add_multi_constructor("", lambda *_: None)  # such as `!!python/name`
     try:
         with (project.root / "mkdocs.yml").open("rb") as file:
-            settings = yaml_load(file, get_yaml_loader(yaml.BaseLoader))
+            settings = yaml_load(file, loader)
     except ConfigurationError as error:
         raise BadSettings(error.message) from None
-    if "exclude_docs" not in settings:
+    if (lines := settings.get("exclude_docs")) is None:
         return matching()
-    if not isinstance(lines := settings["exclude_docs"], str):
+    if not isinstance(lines, str):
         raise BadSettings(
             "in mkdocs.yml, `exclude_docs` must be text with one pattern on each line"
         )
