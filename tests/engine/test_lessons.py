@@ -7,8 +7,8 @@ from sandbox import FRONT, PART
 
 from editorial.judge import try_out
 from editorial.kinds import KINDS
-from editorial.publish.data.examples import example
 from editorial.publish.html.glossary import definitions
+from editorial.read.examples import example
 from editorial.read.page import read_page
 from editorial.read.snippet import read_snippet
 
@@ -169,6 +169,35 @@ def test_an_example_prints_what_it_does_in_the_whole_script(earlier, shown, caps
     assert [try_out(last, own).status for own in (before, setup)] == ["passed", "passed"]
     whole, alone = capsys.readouterr().out.splitlines()
     assert alone == whole
+
+
+def lesson_with(box, earlier, shown, after=""):
+    box.write("docs/learn/1-one.md", FRONT + '--8<-- "shown"\n\n' + after + PART.format("."))
+    cells = ["import numpy as np", *earlier.split("|"), "# %% shown", *shown.split("|")]
+    box.write("snippets/learn/1-one.py", "\n".join(cells) + "\n")
+    return box.html("learn/1-one/")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "shown", "has_button"),
+    [
+        ("x = np.ones(2) / 3|np.set_printoptions(precision=2)", "print(x)", True),
+        ("x = np.ones(2) / 3|setting = np.set_printoptions(precision=2)", "print(x)", False),
+        ("x = np.arange(3)|v = np.flip(x)|v[0] = 9", "print(x)", False),
+        ("from random import random, seed|seed(0)", "print(random())", False),
+        ("from math import *", "area = pi", False),
+        ("stack = [1, 2]", "stack.pop()|print(stack)", False),
+    ],
+)
+def test_only_an_example_that_prints_the_same_alone_gets_a_button(box, earlier, shown, has_button):
+    assert ("data-example" in lesson_with(box, earlier, shown)) == has_button
+
+
+def test_trying_an_example_changes_no_later_result(box):
+    draws = "np.random.RandomState(0).rand(3)"
+    after = f"It is [the third]{{= np.random.rand() == {draws}[2]}}.\n\n"
+    shown = "from numpy.random import rand|print(rand(2))"
+    assert "the third" in lesson_with(box, "np.random.seed(0)", shown, after)
 
 
 def test_an_example_shows_bare_values_and_not_what_its_setup_prints(capsys):

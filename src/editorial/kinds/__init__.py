@@ -7,6 +7,7 @@ from editorial.kinds.identity import Identity
 from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
 from editorial.kinds.rehearsing import Rehearsal
 from editorial.kinds.showing import Showing
+from editorial.kinds.trying import Trial
 from editorial.kinds.valued import Answer, BoundClaim, Ladder
 from editorial.kinds.variation import Variation
 from editorial.step import Kind
@@ -17,6 +18,7 @@ KINDS: tuple[Kind, ...] = (
     Showing,
     BlockOutput,
     Doctest,
+    Trial,
     Drawing,
     Coding,
     Rehearsal,

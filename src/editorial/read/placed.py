@@ -11,6 +11,10 @@ class _HasTopics(Protocol):
     topics: tuple[str, ...]
 
 
+def is_in_course(path: str) -> bool:
+    return path.lower().startswith("docs/learn/")
+
+
 class Placed:
     path: str
     contest: Contest | None  # None outside the folders that hold problems
@@ -22,7 +26,7 @@ class Placed:
 
     @property
     def is_primer(self) -> bool:
-        return self.is_problem and self.path.lower().startswith("docs/learn/")
+        return self.is_problem and is_in_course(self.path)
 
     @property
     def folder(self) -> str:

@@ -25,6 +25,7 @@ class Place:
     subject: Node | Part  # a part's place is at the end of its solution
     cell: str  # the last one embedded, here or above
     quote: Fence | None = None  # the `output` fence that comes next
+    is_nested: bool = False  # in a block, and so not in the running text
 
 
 def figure_cell(snippet: Snippet, figure: str) -> str:
@@ -45,7 +46,7 @@ class _Walk:
         self.answered = {part.solutions[0]: part for part in parts if part.solutions}
         self.cell = END
 
-    def places(self, nodes: list[Node]) -> Iterator[Place]:
+    def places(self, nodes: list[Node], is_nested: bool = False) -> Iterator[Place]:
         nodes = [node for node in nodes if not isinstance(node, Text) or node.text.strip(" \t\n>")]
         quote = None
         for node, following in zip(nodes, [*nodes[1:], None], strict=False):
@@ -58,9 +59,9 @@ class _Walk:
             elif isinstance(node, Block) and node.name == "figure" and node.title:
                 self._embed(node, figure_cell(self.snippet, node.title))
             if not isinstance(node, Text):
-                yield Place(self.source, self.snippet, node, self.cell, quote)
+                yield Place(self.source, self.snippet, node, self.cell, quote, is_nested)
             if held := inside(node):
-                yield from self.places(held)
+                yield from self.places(held, is_nested=True)
             if isinstance(node, Block) and node in self.answered:
                 yield Place(self.source, self.snippet, self.answered[node], self.cell)
 

@@ -6,8 +6,8 @@ from html import escape
 from itertools import groupby, pairwise
 
 from editorial.findings import counted
+from editorial.kinds.trying import Trial
 from editorial.publish.addresses import asset
-from editorial.publish.data.examples import example
 from editorial.publish.html.images import figure_images
 from editorial.publish.html.maths import latex_html
 from editorial.publish.html.prose import Prose
@@ -59,13 +59,14 @@ class Body:
 
     def _examples(self) -> dict[Node, str]:
         """Each "Edit and run" of a lesson, by the cell or the output that it follows."""
-        nodes, snippet, places = self.page.nodes, self.page.snippet, {}
-        shown = [n for n in nodes if not isinstance(n, Text) or n.text.strip()]
-        for node, after in pairwise([*shown, None]) if self.page.is_primer else ():
-            cell = snippet.named.get(node.cell) if isinstance(node, Embed) else None
-            if node and cell and (found := example(snippet, cell)):
+        results = self.prose.evidence.results
+        places: dict[Node, str] = {}
+        trials = {s.subject: s for s in results if isinstance(s, Trial) and results[s]["agrees"]}
+        shown = [n for n in self.page.nodes if not isinstance(n, Text) or n.text.strip()]
+        for node, after in pairwise([*shown, None]):
+            if isinstance(node, Embed) and node in trials:
                 last = after if isinstance(after, Fence) and after.language == "output" else node
-                data = escape(json.dumps(found))
+                data = escape(json.dumps(trials[node].example))
                 html = f'<div class="ed-example ed-no-print" data-example="{data}"></div>'
                 places[last] = self.slots.block(html, getattr(last, "prefix", ""))
         return places

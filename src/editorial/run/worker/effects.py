@@ -35,7 +35,7 @@ class Guard:
             step for step in steps if later and _may_change_something(step.request.code)
         ]
         self._before: dict[str, int | None] = {}
-        self._generators = _global_generators() if self._suspects else []
+        self._generators = global_generators() if self._suspects else []
         self.spoilt: set[str] = set()
         if self._suspects:
             self._needed = needed(snippet, later)
@@ -99,7 +99,7 @@ def _may_change_something(code: str) -> bool:
     return any(getattr(f, "id", getattr(f, "attr", "")) not in _HARMLESS for f in functions)
 
 
-def _global_generators() -> list[tuple[Any, Any]]:
+def global_generators() -> list[tuple[Any, Any]]:
     """Libraries draw from these unasked, so they are put back and not complained about."""
     generators: list[tuple[Any, Any]] = [(random.setstate, random.getstate())]
     if numpy_random := sys.modules.get("numpy.random"):

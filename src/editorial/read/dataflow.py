@@ -1,6 +1,6 @@
 """What each statement of a script reads, and what it may change.
 
-This is worked out without running anything, so in doubt a statement counts as a change.
+This is worked out without running anything, so it is a good guess and no proof.
 """
 
 import ast
@@ -13,7 +13,9 @@ from editorial.read.snippet import names_defined
 _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_SHARED_GENERATOR = "the generator of a module"  # stands among the names
+# These two stand among the names.
+SETTINGS = "the settings of NumPy"
+_SHARED_GENERATOR = "the generator of a module"
 _Link = tuple[set[str], ast.expr]  # the names that come to lead to a value, and that value
 
 # Library calls, by the last word of their name.
@@ -194,7 +196,7 @@ def _written(tree: ast.AST) -> set[str]:
 def _configured(statement: ast.stmt) -> set[str]:
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(module, call))) if call in _CHANGE_THEIR_MODULE:
-            return _held(module)
+            return {SETTINGS} if _held(module) & {"np", "numpy"} else set()
     return set()
 
 

@@ -4,7 +4,7 @@ import ast
 from functools import lru_cache
 from typing import TypedDict
 
-from editorial.publish.data.effects import Effect, effects, replaced
+from editorial.read.dataflow import SETTINGS, Effect, effects, replaced
 from editorial.read.exercise import needs_only_numpy
 from editorial.read.snippet import Cell, Snippet, first_line, modules_imported
 
@@ -36,7 +36,7 @@ def _effects(snippet: Snippet) -> dict[ast.stmt, Effect]:
 
 def _needed(snippet: Snippet, cell: Cell) -> list[ast.stmt]:
     before = [statement for statement in snippet.statements if statement.lineno < cell.line]
-    wanted: set[str] = set()
+    wanted = {SETTINGS}
     needed = []
     for statement in reversed([*before, *cell.statements]):
         read, changed = _effects(snippet)[statement]
