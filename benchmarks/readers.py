@@ -22,7 +22,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from timing import REPEATS
 
 ROOT = Path(__file__).resolve().parents[1]
-QUERIES = QUESTIONS = 5
+QUERIES = QUESTIONS = 15
 OURS_READABLE = """performance.getEntriesByName("first-contentful-paint").length
   && [...document.fonts].some((font) => font.status == "loaded")"""
 STOCK_READABLE = 'document.querySelector("mjx-container") && document.fonts.status == "loaded"'
