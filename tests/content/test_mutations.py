@@ -19,6 +19,7 @@ from editorial.kinds.printing import BlockOutput, CellOutput, Doctest
 from editorial.kinds.rehearsing import Rehearsal
 from editorial.kinds.sampling import _NOTATION, compare_formula
 from editorial.kinds.showing import Showing
+from editorial.kinds.trying import Trial
 from editorial.kinds.valued import Answer, BoundClaim
 from editorial.kinds.variation import Variation
 from editorial.project import Project
@@ -105,7 +106,7 @@ def is_caught(page, step, result):
 def only_has_to_run(step):
     if isinstance(step, Rehearsal):
         return not step.request.submission
-    return isinstance(step, Drawing | Fetching | Showing) or (
+    return isinstance(step, Drawing | Fetching | Showing | Trial) or (
         isinstance(step, BlockOutput) and not step.quote
     )
 
