@@ -169,6 +169,12 @@ def test_search_by_keyboard_alone(visit, small):
     expect(page.locator("#__search")).not_to_be_checked()
 
 
+def test_search_stays_open_on_an_address_with_an_anchor(visit, real):
+    page = visit(real + FIRST + "?q=matrix#part-1-1")
+    page.wait_for_timeout(500)  # Material's timer has run by then
+    expect(page.locator("#__search")).to_be_checked(timeout=1000)
+
+
 def test_search_opens_from_a_link_and_on_a_phone(visit, real):
     page = visit(real + "?q=matrix")
     expect(page.locator(RESULT)).to_have_count(8)

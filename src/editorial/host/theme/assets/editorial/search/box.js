@@ -116,9 +116,13 @@
     }
   }
 
+  // On an address with an anchor, Material would close the box just after its script has loaded.
+  const flip = toggle.click.bind(toggle);
+  toggle.click = () => {};
+
   /** A click, because Material listens for it too. @param {boolean} isOpen */
   function setOpen(isOpen) {
-    if (toggle.checked !== isOpen) toggle.click();
+    if (toggle.checked !== isOpen) flip();
   }
 
   function opened() {
