@@ -206,3 +206,9 @@ def test_maths_as_typed_in_jupyter_reaches_the_page_and_the_notebook(box):
     text = "".join("".join(cell["source"]) for cell in json.loads(file.read_bytes())["cells"])
     assert "$s_i = t_{i}$" in text
     assert "$$\\begin{align}\na_{i} &= b_{i} \\\\\nc &= d\n\\end{align}$$" in text
+
+
+def test_a_last_rule_closes_the_whole_table_and_adds_no_cell():
+    html = latex_html(r"\begin{array}{|c|c|} \hline a & b \\ \hline c & d \\ \hline \end{array}")
+    assert html.count("<mtd") == 4
+    assert '<mtr class="ed-last-rule"></mtr></mtable>' in html

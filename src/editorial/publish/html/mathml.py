@@ -21,6 +21,11 @@ _REPAIRS = [
         ),
         ('<mo stretchy="true">~</mo>', '<mo stretchy="true">\u0303</mo>'),
         ('<mtable([^>]*) style="width: 100%"', r'<mtable\1 class="ed-numbered"'),
+        # A last `\hline` comes as a row of one empty cell, and so would span only one column.
+        (
+            '<mtr><mtd style="border-top:[^>]*></mtd></mtr></mtable>',
+            '<mtr class="ed-last-rule"></mtr></mtable>',
+        ),
     )
 ]
 _ROW_EDGE = re.compile(r"(<mrow\b[^>]*>|</mrow>)")
