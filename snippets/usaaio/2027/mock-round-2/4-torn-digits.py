@@ -1,4 +1,6 @@
 # %% setup
+from collections.abc import Callable
+
 import matplotlib.pyplot as plt
 import numpy as np
 import torch
