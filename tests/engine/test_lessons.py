@@ -90,6 +90,7 @@ def setup_of(code):
         ("import random|r = random.Random(0)|def f(): return r.random()|f()", "f()", [0, 1, 2, 3]),
         ("import numpy as np|x = np.eye(2)|np.fill_diagonal(x, 0)", "print(x)", [0, 1, 2]),
         ("import numpy as np|x = np.ones(2)|v = x[1:]|v[0] = 5", "print(x)", [0, 1, 2, 3]),
+        ("x = [1]|y = [2]|def f(a, b): a[0] = b[0]|f(x, y)|f(y, x)", "print(x)", [0, 1, 2, 3, 4]),
         ("x = [1]|y = [2]|def f(a): return a[0]|z = f(x)|f(y)", "print(x)", [0]),
         ("import torch|n = 2|class A(torch.nn.Module): pass|a = A(n)", "print(n)", [1]),
         ("x = []|def f(): x.append(1)|f()", "print(x)", [0, 1, 2]),
