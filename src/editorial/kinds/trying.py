@@ -12,7 +12,7 @@ from editorial.read.examples import Example, example
 from editorial.read.nodes import Embed
 from editorial.read.placed import is_in_course
 from editorial.read.places import Place
-from editorial.run.worker.effects import global_generators
+from editorial.run.worker.effects import GlobalGenerators
 from editorial.run.worker.session import Session
 from editorial.step import END, Request, Step
 
@@ -26,20 +26,19 @@ class TryAlone(Request[Tried]):
     example: Example
 
     def run(self, session: Session) -> Tried:
-        generators = global_generators()
+        generators = GlobalGenerators()
         with redirect_stdout(StringIO()) as printed:
             # A new context forgets the snippet's settings, such as NumPy's print options.
             verdict = Context().run(try_out, **self.example)
-        for restore, state in generators:
-            restore(state)
+        generators.restore()
         is_same = session.capture.tidy(printed.getvalue()).split() == session.printed.split()
         return {"agrees": verdict.status == "passed" and is_same}
 
 
 @dataclass(eq=False)
 class Trial(Step[Tried]):
+    request: TryAlone
     subject: Embed
-    example: Example
 
     @classmethod
     def find(cls, place: Place) -> Iterator[Self]:
@@ -47,4 +46,4 @@ class Trial(Step[Tried]):
         if not isinstance(embed, Embed) or place.is_nested or not is_in_course(source.path):
             return
         if place.cell != END and (found := example(place.snippet, place.snippet.named[embed.cell])):
-            yield cls(TryAlone("", found), place.cell, source.line(embed.start), embed, found)
+            yield cls(TryAlone("", found), place.cell, source.line(embed.start), embed)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from editorial.read.snippet import names_defined
+from editorial.read.snippet import last_name, names_defined
 
 _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
@@ -93,8 +93,9 @@ class _Names:
             return {self._function(value)}
         if isinstance(value, ast.Tuple | ast.List):
             return {_Value()}.union(*map(self._made_by, value.elts))
-        is_generator = isinstance(value, ast.GeneratorExp) or _called(value) in _GIVE_A_GENERATOR
-        return {_Value(is_generator=is_generator)}
+        if isinstance(value, ast.Call):
+            return {_Value(is_generator=last_name(value.func) in _GIVE_A_GENERATOR)}
+        return {_Value(is_generator=isinstance(value, ast.GeneratorExp))}
 
     def _function(self, code: ast.AST) -> _Value:
         call = Effect(_read(code), _declared_global(code))
@@ -129,11 +130,6 @@ def replaced(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.For):
         return names_defined(statement.target).union(*map(replaced, statement.body))
     return names_defined(statement)
-
-
-def _called(node: ast.AST) -> str:
-    function = getattr(node, "func", None)
-    return getattr(function, "attr", getattr(function, "id", ""))
 
 
 def _assigned(node: ast.AST) -> Iterator[_Link]:
@@ -188,7 +184,7 @@ def _written(tree: ast.AST) -> set[str]:
                 places.append(place)
             case ast.Call(ast.Attribute(place, method)) if method in _CHANGE_THEIR_OBJECT:
                 places.append(place)
-            case ast.Call(args=[place, *_]) if _called(node) in _CHANGE_THEIR_ARGUMENT:
+            case ast.Call(function, [place, *_]) if last_name(function) in _CHANGE_THEIR_ARGUMENT:
                 places.append(place)
     return set[str]().union(*map(_held, places))
 
@@ -227,8 +223,7 @@ def _read(node: ast.AST) -> set[str]:
 
 def _is_shared_draw(node: ast.Attribute) -> bool:
     """Such as `random.seed` or `np.random.rand`."""
-    owner = getattr(node.value, "attr", getattr(node.value, "id", ""))
-    return owner == "random" and node.attr.islower() and node.attr != "default_rng"
+    return last_name(node.value) == "random" and node.attr.islower() and node.attr != "default_rng"
 
 
 def _declared_global(tree: ast.AST) -> set[str]:

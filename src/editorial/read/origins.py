@@ -10,7 +10,7 @@ from typing import Any
 
 from editorial.read.nodes import Fence
 from editorial.read.page import Page
-from editorial.read.snippet import names_defined, names_used, parse
+from editorial.read.snippet import last_name, names_defined, names_used, parse
 from editorial.step import END, Step
 
 # A typed number is still a typed number after one of these.
@@ -103,7 +103,7 @@ class _Names:
         return {
             argument.id
             for call in ast.walk(statement)
-            if isinstance(call, ast.Call) and _called(call) in self._functions
+            if isinstance(call, ast.Call) and last_name(call.func) in self._functions
             for argument in (*call.args, *(keyword.value for keyword in call.keywords))
             if isinstance(argument, ast.Name)
         }
@@ -122,7 +122,7 @@ class _Names:
                 return self._writes[name][-1].work
             case ast.keyword("requires_grad"):  # an optimiser will change it in place
                 return Work.COMPUTED
-            case ast.Call(function) if _called(node) in _CONVERSIONS - self._functions:
+            case ast.Call(function) if last_name(function) in _CONVERSIONS - self._functions:
                 inner = [*node.args, *node.keywords]
                 if isinstance(function, ast.Attribute) and not self._is_module(function.value):
                     inner.append(function.value)
@@ -149,10 +149,6 @@ class _Names:
             return writes
         keys = _strings(expression)
         return [write for write in writes if keys & _strings(write.statement)] or writes
-
-
-def _called(call: ast.Call) -> str:
-    return getattr(call.func, "id", "") or getattr(call.func, "attr", "")
 
 
 def _strings(tree: ast.AST) -> set[str]:

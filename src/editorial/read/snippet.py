@@ -90,6 +90,11 @@ def names_used(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
+def last_name(node: ast.AST) -> str:
+    """`mean` for both `mean` and `np.mean`. Empty for any other expression."""
+    return getattr(node, "id", "") or getattr(node, "attr", "")
+
+
 def names_defined(node: ast.AST) -> set[str]:
     """The module-level names that a statement binds."""
     if isinstance(node, _SCOPES):

@@ -66,7 +66,7 @@ class Body:
         for node, after in pairwise([*shown, None]):
             if isinstance(node, Embed) and node in trials:
                 last = after if isinstance(after, Fence) and after.language == "output" else node
-                data = escape(json.dumps(trials[node].example))
+                data = escape(json.dumps(trials[node].request.example))
                 html = f'<div class="ed-example ed-no-print" data-example="{data}"></div>'
                 places[last] = self.slots.block(html, getattr(last, "prefix", ""))
         return places

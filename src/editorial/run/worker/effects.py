@@ -10,7 +10,7 @@ import zlib
 from functools import cache
 from typing import Any
 
-from editorial.read.snippet import Cell, Snippet, names_defined, names_used
+from editorial.read.snippet import Cell, Snippet, last_name, names_defined, names_used
 from editorial.run.worker.order import Task
 
 _CALLABLES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
@@ -35,7 +35,7 @@ class Guard:
             step for step in steps if later and _may_change_something(step.request.code)
         ]
         self._before: dict[str, int | None] = {}
-        self._generators = global_generators() if self._suspects else []
+        self._generators = GlobalGenerators() if self._suspects else None
         self.spoilt: set[str] = set()
         if self._suspects:
             self._needed = needed(snippet, later)
@@ -44,8 +44,8 @@ class Guard:
 
     def finish(self) -> tuple[int, str] | None:
         """The line of the step that changed something, and a message."""
-        for restore, state in self._generators:
-            restore(state)
+        if self._generators:
+            self._generators.restore()
         for name, before in sorted(self._before.items()):
             users = [step for step in self._suspects if name in self._names_of(step)]
             if _fingerprint(self._namespace.get(name)) != before:
@@ -96,17 +96,22 @@ def _may_change_something(code: str) -> bool:
     if any(isinstance(node, ast.stmt) and not isinstance(node, ast.Expr) for node in nodes):
         return True
     functions = [node.func for node in nodes if isinstance(node, ast.Call)]
-    return any(getattr(f, "id", getattr(f, "attr", "")) not in _HARMLESS for f in functions)
+    return any(last_name(function) not in _HARMLESS for function in functions)
 
 
-def global_generators() -> list[tuple[Any, Any]]:
+class GlobalGenerators:
     """Libraries draw from these unasked, so they are put back and not complained about."""
-    generators: list[tuple[Any, Any]] = [(random.setstate, random.getstate())]
-    if numpy_random := sys.modules.get("numpy.random"):
-        generators.append((numpy_random.set_state, numpy_random.get_state()))
-    if torch := sys.modules.get("torch"):
-        generators.append((torch.set_rng_state, torch.get_rng_state()))
-    return generators
+
+    def __init__(self) -> None:
+        self._saved: list[tuple[Any, Any]] = [(random.setstate, random.getstate())]
+        if numpy_random := sys.modules.get("numpy.random"):
+            self._saved.append((numpy_random.set_state, numpy_random.get_state()))
+        if torch := sys.modules.get("torch"):
+            self._saved.append((torch.set_rng_state, torch.get_rng_state()))
+
+    def restore(self) -> None:
+        for set_state, state in self._saved:
+            set_state(state)
 
 
 class _Checksum:
