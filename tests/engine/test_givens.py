@@ -328,3 +328,9 @@ def test_a_sum_holds_to_the_digits_written(a, b, c, error):
     text = f"${a} + \\frac{{{b}}}{{{c}}} \\approx {result / 100:.2f}$"
     [equation] = support_of(read_page(PAGE, FRONT + PART.format(text), "", KINDS)).equations
     assert equation.holds == (error == 0)
+
+
+@pytest.mark.parametrize(("otherwise", "is_given"), [("None", True), ("2", False)])
+def test_a_condition_computes_a_value_only_if_it_could_give_another(box, otherwise, is_given):
+    box.problem(f"It is [3]{{= 3 if works else {otherwise}}}.", "works = sum(range(3)) > 0")
+    assert ("Given, not checked" in box.html()) == is_given

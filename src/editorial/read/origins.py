@@ -128,6 +128,8 @@ class _Names:
                     inner.append(function.value)
             case ast.Name() | ast.Call() | ast.Attribute() | ast.comprehension():
                 return Work.COMPUTED
+            case ast.IfExp(body=only, orelse=ast.Constant(None)):  # no other value can come out
+                inner = [only]
             case ast.BinOp() | ast.Compare():
                 least = Work.ARITHMETIC
         return max([least, *map(self._work, inner)])
