@@ -1,5 +1,7 @@
 """The contract of each kind of part."""
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -122,6 +124,26 @@ def paper(box):
 
 def test_every_kind_passes(paper):
     paper.passes()
+
+
+@pytest.mark.parametrize(
+    ("options", "in_page", "in_notebook"),
+    [
+        (
+            "replace: x + x\n    with: x * x * (0<x)",
+            "write <code>x * x * (0&lt;x)</code> instead of <code>x + x</code>.",
+            "write `x * x * (0<x)` instead of `x + x`.",
+        ),
+        ("replace: + x\n    with:", "leave out <code>+ x</code>.", "leave out `+ x`."),
+        ("replace: x + x\n    with: x # `x`", "write <code>x # `x`</code>", "write `` x # `x` ``"),
+    ],
+)
+def test_a_mistake_shows_the_code_that_it_changes(paper, options, in_page, in_notebook):
+    paper.edit(PAGE, "replace: x + x\n    with: x * x", options)
+    assert f"<p>The mistake is to {in_page}" in paper.html()
+    (file,) = (paper.root / "site").glob("**/*-solution.ipynb")
+    cells = json.loads(file.read_bytes())["cells"]
+    assert any(f"The mistake is to {in_notebook}" in cell["source"] for cell in cells)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from html import escape
 from itertools import groupby, pairwise
 
@@ -154,6 +155,8 @@ class Body:
         if title and block.name in ("mistake", "drill"):
             title = f"{default}: {title}"
         caption = slots.line('<p class="ed-box-title">', title or default, "</p>")
+        if change := mistaken_code(block, lambda code: f"<code>{escape(code)}</code>"):
+            caption += slots.block(f"<p>{change}</p>")
         content = (caption if title or default else "") + self._inside(block)
         name = block.name if block.name in _BOXES else "note"
         kind = "ed-setting" if name == "setting" else f"ed-box ed-box-{name}"
@@ -214,6 +217,15 @@ class Body:
             fold = f'<details class="ed-fold ed-fold-code">{summary}{code}</details>'
         opening = self.slots.block(f"<figure>{images}<figcaption>")
         return opening + self._inside(block) + self.slots.block(f"</figcaption></figure>{fold}")
+
+
+def mistaken_code(block: Block, as_code: Callable[[str], str]) -> str:
+    """The sentence that shows what a `mistake` changes in the solution, if it changes anything."""
+    right, wrong = (" ".join(block.option(key).split()) for key in ("replace", "with"))
+    if not right:
+        return ""
+    action = f"write {as_code(wrong)} instead of" if wrong else "leave out"
+    return f"The mistake is to {action} {as_code(right)}."
 
 
 def part_facts(part: Part) -> list[str]:

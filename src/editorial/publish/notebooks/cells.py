@@ -122,8 +122,17 @@ def superscript(number: str) -> str:
     return number.translate(_SUPERSCRIPT)
 
 
+def code_span(code: str) -> str:
+    marks = _backticks(code, at_least=1)
+    return f"{marks} {code} {marks}" if "`" in code else f"`{code}`"
+
+
+def _backticks(code: str, at_least: int) -> str:
+    return "`" * max(at_least, *(len(run) + 1 for run in re.findall("`*", code)))
+
+
 def _fence(prefix: str, language: str, code: str) -> str:
-    marks = "`" * max(4, *(len(run) + 1 for run in re.findall("`*", code)))
+    marks = _backticks(code, at_least=4)
     margin = re.sub(r"[^>\s]", " ", prefix)
     fence = prefix + f"{marks}{language}\n{code}{marks}".replace("\n", f"\n{margin}")
     return f"{fence}\n" if prefix else f"\n{fence}\n"

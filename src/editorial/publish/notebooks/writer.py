@@ -7,8 +7,8 @@ from editorial.kinds.showing import Showing
 from editorial.publish.addresses import Addresses
 from editorial.publish.data.search import words
 from editorial.publish.evidence import Evidence
-from editorial.publish.html.body import part_facts
-from editorial.publish.notebooks.cells import Cells, portable, superscript
+from editorial.publish.html.body import mistaken_code, part_facts
+from editorial.publish.notebooks.cells import Cells, code_span, portable, superscript
 from editorial.publish.notebooks.supplies import add_unpacking, packed
 from editorial.publish.typeset import formula_latex
 from editorial.read.nodes import Block, Embed, Fence, Heading, Node, Text, walk
@@ -130,6 +130,8 @@ class Writer:
             )
             return f"**Answer:** {self.text(block.answer_nodes) or answer}\n\n"
         title = self.text(block.title_nodes) or block.name.capitalize()
+        if change := mistaken_code(block, code_span):
+            return f"**{title}**\n\n{change}\n\n"
         return "" if block.name == "setting" else f"**{title}**\n\n"
 
     def run_until(self, name: str | None) -> None:
